@@ -1,0 +1,78 @@
+package diag
+
+import (
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// MaxSourceSize is the size of the largest module, in bytes. It keeps offsets within 32 bits.
+const MaxSourceSize = 1 << 30
+
+// Source is the text of one module, and the name under which messages cite it.
+type Source struct {
+	Name string
+	Text string
+
+	indexOnce sync.Once
+	index     []checkpoint
+}
+
+// NewSource returns the source for the bytes of a file. A UTF-8 byte order mark
+// is dropped, and in a file whose lines all end in CR, CR becomes LF.
+func NewSource(name, text string) *Source {
+	text = strings.TrimPrefix(text, "\uFEFF")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	return &Source{Name: name, Text: text}
+}
+
+// Position is a place in a source. Both numbers start at 1; a column counts characters.
+type Position struct{ Line, Column int }
+
+// A checkpoint every few kilobytes makes a look-up cheap in any shape of text,
+// where a table of lines would be useless for one long line and huge for blank ones.
+type checkpoint struct {
+	offset int
+	Position
+}
+
+const checkpointDistance = 4096
+
+// Position returns the line and column of a byte offset.
+func (s *Source) Position(offset uint32) Position {
+	s.indexOnce.Do(s.buildIndex)
+	end := min(int(offset), len(s.Text))
+	after := sort.Search(len(s.index), func(i int) bool { return s.index[i].offset > end })
+	from := s.index[after-1]
+	return from.advance(s.Text[from.offset:end])
+}
+
+func (s *Source) buildIndex() {
+	at := checkpoint{0, Position{1, 1}}
+	for {
+		s.index = append(s.index, at)
+		next := at.offset + checkpointDistance
+		if next >= len(s.Text) {
+			return
+		}
+		for back := 1; back < utf8.UTFMax && !utf8.RuneStart(s.Text[next]); back++ {
+			next--
+		}
+		at = checkpoint{next, at.advance(s.Text[at.offset:next])}
+	}
+}
+
+func (p Position) advance(text string) Position {
+	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
+		p = Position{p.Line + strings.Count(text, "\n"), 1}
+		text = text[last+1:]
+	}
+	p.Column += utf8.RuneCountInString(text)
+	return p
+}
+
+// Slice returns the text of a span.
+func (s *Source) Slice(span Span) string { return s.Text[span.Start:span.End] }

@@ -1,0 +1,221 @@
+// Package object writes the object files of GCC's nvptx toolchain.
+//
+// An object is PTX text. GCC emits declarations and variables as it meets them,
+// while ptxas wants each name declared before its use, so the items of the module
+// are put in three parts: declarations, variables, and functions. Comments move
+// with the item below them, since the linker and mkoffload read some of them.
+package object
+
+import (
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/internal/graph"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/lexer"
+)
+
+// Layout is a module with an order of its items.
+type Layout struct {
+	file *ast.File
+	// order is nil for the order of the source.
+	order []uint32
+	// declarations is how many items at the start of order form the first part.
+	declarations int
+}
+
+// AsWritten returns the layout that moves nothing.
+func AsWritten(file *ast.File) *Layout { return &Layout{file: file} }
+
+// Order returns the indexes of the file's Items in their new order, or nil for [AsWritten].
+func (l *Layout) Order() []uint32 { return l.order }
+
+// Faults returns those of the parser's errors that keep a module from being written.
+// Any other text that did not parse is passed through.
+func Faults(file *ast.File) (faults diag.List) {
+	for _, d := range file.Errors {
+		if d.Code == diag.Unterminated || d.Code == diag.Encoding || d.Code == diag.LimitExceeded {
+			faults = append(faults, d)
+		}
+	}
+	return faults
+}
+
+type part uint8
+
+const (
+	declarations part = iota
+	variables
+	definitions
+)
+
+// Arrange returns the layout of an object file.
+func Arrange(file *ast.File) *Layout {
+	a := arranger{File: file, parts: make([]part, len(file.Items))}
+	hasReferences := false
+	for i := range file.Items {
+		item := &file.Items[i]
+		if a.parts[i] = a.partOf(item); !hasReferences && a.parts[i] != definitions {
+			a.references(item, func(string) { hasReferences = true })
+		}
+	}
+	if hasReferences {
+		a.keepBehindBodies()
+	}
+	l := &Layout{file: file, order: a.appendPart(make([]uint32, 0, len(file.Items)), declarations)}
+	if l.declarations = len(l.order); hasReferences {
+		l.order = a.appendVariables(l.order)
+	} else {
+		l.order = a.appendPart(l.order, variables)
+	}
+	l.order = a.appendPart(l.order, definitions)
+	return l
+}
+
+type arranger struct {
+	*ast.File
+	parts []part // by item
+}
+
+func (a *arranger) partOf(item *ast.Stmt) part {
+	switch item.Kind {
+	case ast.Function:
+		if a.Funcs[item.Parts.First].HasBody {
+			return definitions
+		}
+	case ast.Variables:
+		if v := &a.Vars[item.Parts.First]; v.Linkage != ast.Extern && (v.Space == isa.Global || v.Space == isa.Const) {
+			return variables
+		}
+	case ast.Section, ast.Dwarf:
+		return definitions
+	case ast.Bad:
+		// It may be valid in a newer PTX, so it goes where its look suggests.
+		if text := a.Text(item.Span); strings.HasSuffix(text, "}") {
+			return definitions
+		} else if strings.Contains(text, "=") {
+			return variables
+		}
+	default:
+	}
+	return declarations
+}
+
+func (a *arranger) appendPart(order []uint32, p part) []uint32 {
+	for i := range a.parts {
+		if a.parts[i] == p {
+			order = append(order, uint32(i))
+		}
+	}
+	return order
+}
+
+// names calls visit for each name that an item declares.
+func (a *arranger) names(item *ast.Stmt, visit func(string)) {
+	switch item.Kind {
+	case ast.Function:
+		visit(a.Text(a.Funcs[item.Parts.First].Name))
+	case ast.Variables:
+		for _, v := range a.VarsIn(item.Parts) {
+			visit(a.Text(v.Name))
+		}
+	case ast.Bad:
+		head, _, _ := strings.Cut(a.Text(item.Span), "=")
+		namesIn(head, visit)
+	default:
+	}
+}
+
+// references calls visit for each name that an alias or initial value mentions, in order.
+func (a *arranger) references(item *ast.Stmt, visit func(string)) {
+	mentions := func(r ast.Range) {
+		for id := r.First; id < r.Limit; id++ {
+			if a.Exprs[id].Kind == ast.Apply {
+				id++ // the operator's name
+			} else if a.Exprs[id].Kind == ast.Name {
+				visit(a.ExprText(id))
+			}
+		}
+	}
+	switch item.Kind {
+	case ast.Alias:
+		mentions(item.Parts)
+	case ast.Variables:
+		for _, v := range a.VarsIn(item.Parts) {
+			if v.Flags&ast.HasInit != 0 {
+				mentions(ast.Range{First: v.Init(), Limit: a.After(v.Init())})
+			}
+		}
+	case ast.Bad:
+		_, value, _ := strings.Cut(a.Text(item.Span), "=")
+		namesIn(value, visit)
+	default:
+	}
+}
+
+func namesIn(text string, visit func(string)) {
+	for t := lexer.Next(text, 0); t.Kind != lexer.EOF; t = lexer.Next(text, t.End) {
+		if t.Kind == lexer.Name {
+			visit(text[t.Start:t.End])
+		}
+	}
+}
+
+// keepBehindBodies leaves an item among the definitions if it mentions a name
+// that only an earlier one of them declares: a function without a prototype, or
+// a variable that had to stay for that reason.
+func (a *arranger) keepBehindBodies() {
+	late := map[string]bool{}
+	for i := range a.Items {
+		item := &a.Items[i]
+		if len(late) > 0 && a.parts[i] != definitions {
+			a.references(item, func(name string) {
+				if late[name] {
+					a.parts[i] = definitions
+				}
+			})
+		}
+		if a.parts[i] == variables {
+			continue
+		}
+		declare := func(name string) {
+			if _, declared := late[name]; !declared {
+				late[name] = a.parts[i] == definitions
+			}
+		}
+		a.names(item, declare)
+		// A body may hold the only declaration of an external function.
+		if item.Kind == ast.Function {
+			for id := item.Parts.Limit; int(id) < len(a.Funcs) && a.Funcs[id].Name.Start < item.Span.End; id++ {
+				declare(a.Text(a.Funcs[id].Name))
+			}
+		}
+	}
+}
+
+// appendVariables puts each variable after those that its initial value
+// mentions. Variables that mention each other stay in source order, in which
+// ptxas takes them if an .extern declaration comes first.
+func (a *arranger) appendVariables(order []uint32) []uint32 {
+	items := a.appendPart(make([]uint32, 0, len(a.parts)), variables)
+	nodes := make(map[string]uint32, len(items))
+	for node := len(items) - 1; node >= 0; node-- {
+		a.names(&a.Items[items[node]], func(name string) { nodes[name] = uint32(node) })
+	}
+	var g graph.Graph
+	for _, item := range items {
+		a.references(&a.Items[item], func(name string) {
+			if node, found := nodes[name]; found {
+				g.AddEdge(node)
+			}
+		})
+		g.EndNode()
+	}
+	g.Components(func(component []uint32) {
+		for _, node := range component {
+			order = append(order, items[node])
+		}
+	})
+	return order
+}

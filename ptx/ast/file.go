@@ -1,0 +1,51 @@
+// Package ast is the syntax tree of a PTX module.
+//
+// The tree is flat: nodes lie in a few slices of a [File], hold no pointers and
+// refer to each other by index. Their text stays in the source.
+package ast
+
+import (
+	"iter"
+
+	"nvptx-as/diag"
+)
+
+// File is a parsed module.
+type File struct {
+	Source *diag.Source
+	// Errors is what the parser found. Text that did not parse is kept as [Bad] statements.
+	Errors diag.List
+
+	Items []Stmt // the statements at module scope, in source order
+	Stmts []Stmt // the statements of function bodies and sections
+	Exprs []Expr
+	Vars  []Var
+	Funcs []Func
+	Wide  []int64 // the constants that do not fit an [Expr]
+}
+
+// Range is a half-open range of indexes into one of the slices of a [File].
+type Range struct{ First, Limit uint32 }
+
+// Len returns the number of nodes in r.
+func (r Range) Len() int { return int(r.Limit - r.First) }
+
+// Text returns the source text of a span.
+func (f *File) Text(span diag.Span) string { return f.Source.Text[span.Start:span.End] }
+
+// StmtsIn returns the statements of a function body or section.
+func (f *File) StmtsIn(r Range) []Stmt { return f.Stmts[r.First:r.Limit] }
+
+// VarsIn returns the variables of a declaration or parameter list.
+func (f *File) VarsIn(r Range) []Var { return f.Vars[r.First:r.Limit] }
+
+// Definitions yields the functions that have a body, in source order.
+func (f *File) Definitions() iter.Seq[*Func] {
+	return func(yield func(*Func) bool) {
+		for i := range f.Funcs {
+			if fn := &f.Funcs[i]; fn.HasBody && !yield(fn) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package lexer
+
+// scanNumber takes the longest literal at i. As in ptxas, whatever is glued to
+// it, such as the f of "1.0f", starts the next token.
+func scanNumber(src string, i int) (Kind, int) {
+	if src[i] == '0' {
+		if kind, end := scanPrefixed(src, i); end > i {
+			return kind, end
+		}
+	}
+	end := skip(src, i, digit)
+	if floatEnd := skipFraction(src, end); floatEnd > end {
+		return Float, floatEnd
+	}
+	return Int, skipUnsigned(src, end)
+}
+
+// scanPrefixed reads the literals that start with 0x, 0b, 0f or 0d. It returns i if there is none.
+func scanPrefixed(src string, i int) (Kind, int) {
+	const lowerCase = 0x20
+	digits := i + 2
+	switch at(src, i+1) | lowerCase {
+	case 'x':
+		if end := skipDigits(src, digits, 16); end > digits {
+			return Int, skipUnsigned(src, end)
+		}
+	case 'b':
+		if end := skipDigits(src, digits, 2); end > digits {
+			return Int, skipUnsigned(src, end)
+		}
+	case 'f':
+		if skipDigits(src, digits, 16) >= digits+8 {
+			return Float32, digits + 8
+		}
+	case 'd':
+		if skipDigits(src, digits, 16) >= digits+16 {
+			return Float, digits + 16
+		}
+	}
+	return Illegal, i
+}
+
+// skipFraction passes over the optional ".5" and "e-3" of a decimal literal.
+func skipFraction(src string, i int) int {
+	if at(src, i) == '.' {
+		i = skip(src, i+1, digit)
+	}
+	if c := at(src, i); c != 'e' && c != 'E' {
+		return i
+	}
+	exponent := i + 1
+	if c := at(src, exponent); c == '+' || c == '-' {
+		exponent++
+	}
+	if end := skip(src, exponent, digit); end > exponent {
+		return end
+	}
+	return i
+}
+
+func skipUnsigned(src string, i int) int {
+	if at(src, i) == 'U' {
+		return i + 1
+	}
+	return i
+}
+
+func skipDigits(src string, i int, base uint64) int {
+	for i < len(src) && DigitValue(src[i]) < base {
+		i++
+	}
+	return i
+}
+
+// DigitValue returns the value of a hexadecimal digit, and 16 for any other byte.
+func DigitValue(c byte) uint64 {
+	switch {
+	case '0' <= c && c <= '9':
+		return uint64(c - '0')
+	case 'a' <= c && c <= 'f':
+		return uint64(c-'a') + 10
+	case 'A' <= c && c <= 'F':
+		return uint64(c-'A') + 10
+	}
+	return 16
+}

@@ -1,0 +1,156 @@
+package parser
+
+import (
+	"math"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/lexer"
+)
+
+// body reads the statements from a function's opening brace to its closing one.
+func (p *parser) body() ast.Range {
+	first, opening := uint32(len(p.Stmts)), p.span()
+	for !p.stopped {
+		m := p.mark()
+		stmt := ast.Stmt{}
+		switch p.tok.Kind {
+		case lexer.LeftBrace:
+			stmt.Kind = ast.Open
+			p.descend()
+			p.next()
+		case lexer.RightBrace:
+			stmt.Kind = ast.Close
+			p.nesting--
+			p.next()
+		case lexer.Name:
+			p.labelOrInstruction(&stmt)
+		case lexer.At:
+			stmt.Kind, stmt.Parts = ast.Guard, p.guard()
+		case lexer.Dotted:
+			stmt.Kind, stmt.Parts = p.bodyDirective()
+		case lexer.EOF:
+			p.stop(unclosed(opening, diag.Span{Start: p.prevEnd, End: p.prevEnd}, "the file ends"))
+		default:
+			p.expected("an instruction, label or declaration")
+		}
+
+		if stmt.Kind == ast.Function && (p.at(lexer.LeftBrace) && p.src[p.prevEnd-1] != ';' || p.Funcs[stmt.Parts.First].IsKernel) {
+			p.rewind(&m)
+			p.Errors = append(p.Errors, unclosed(opening, p.span(), "the next function starts"))
+			break
+		}
+		if p.failed {
+			p.rewind(&m)
+			if !p.stopped {
+				p.skipStatement()
+			}
+			p.Stmts = p.addBad(p.Stmts, m.tok.Start)
+			continue
+		}
+		stmt.Span = diag.Span{Start: m.tok.Start, End: p.prevEnd}
+		p.Stmts = append(p.Stmts, stmt)
+		if p.nesting == 0 {
+			break
+		}
+	}
+	// What was read of a body that breaks off is still worth checking.
+	p.nesting, p.failed = 0, false
+	return ast.Range{First: first, Limit: uint32(len(p.Stmts))}
+}
+
+func unclosed(opening, at diag.Span, what string) diag.Diagnostic {
+	return diag.New(diag.Unterminated, at, "expected '}', but "+what+" here").WithNote(opening, "the open function body starts here")
+}
+
+func (p *parser) guard() ast.Range {
+	first := len(p.Exprs)
+	p.next()
+	if p.at(lexer.Not) {
+		p.negation(ast.Not)
+	} else {
+		p.name("a predicate")
+	}
+	if !p.at(lexer.Name) {
+		p.expected("an instruction after the guard")
+	} else if end := p.tok.End; (end == uint32(len(p.src)) || p.src[end] != '.') && p.peek() == lexer.Colon {
+		p.fail(diag.New(diag.Syntax, p.span(), "a label must come before the guard"))
+	}
+	return p.exprsSince(first)
+}
+
+func (p *parser) bodyDirective() (ast.StmtKind, ast.Range) {
+	first := len(p.Exprs)
+	switch word := p.text(); word {
+	case ".reg", ".param":
+		return ast.Variables, p.declaration()
+	case ".loc":
+		p.next()
+		p.loc()
+		return ast.Loc, p.exprsSince(first)
+	case ".callprototype":
+		p.labelled()
+		return ast.Prototype, p.prototype()
+	case ".calltargets":
+		p.labelled()
+		p.names("the name of a function")
+		p.semicolon()
+		return ast.CallTargets, p.exprsSince(first)
+	case ".branchtargets":
+		p.labelled()
+		p.branchTargets()
+		return ast.BranchTargets, p.exprsSince(first)
+	}
+	if p.atFunction() {
+		return ast.Function, p.function(false)
+	}
+	return p.commonDirective("an instruction, label or declaration")
+}
+
+// labelled consumes a directive that needs a label before it.
+func (p *parser) labelled() {
+	if p.Stmts[len(p.Stmts)-1].Kind != ast.Label {
+		p.fail(diag.New(diag.Syntax, p.span(), diag.Quote(p.text())+" needs a label before it"))
+	}
+	p.got(lexer.Dotted)
+}
+
+func (p *parser) branchTargets() {
+	for more := true; more; more = p.got(lexer.Comma) {
+		if id := p.name("a label"); p.got(lexer.Less) {
+			p.wrap(ast.Series, id)
+			p.seriesCount()
+			p.end(id)
+		}
+	}
+	p.semicolon()
+}
+
+func (p *parser) labelOrInstruction(stmt *ast.Stmt) {
+	first, name := len(p.Exprs), p.tok
+	p.tok.End = lexer.SkipModifiers(p.src, name.End)
+	head := p.tok.End - name.Start
+	p.next()
+	if p.prevEnd == name.End && p.got(lexer.Colon) {
+		p.leaf(ast.Name, name.Start, name.End)
+		stmt.Kind, stmt.Parts = ast.Label, p.exprsSince(first)
+		return
+	}
+	if head <= math.MaxUint16 && !p.at(lexer.Dotted) {
+		stmt.Head = uint16(head)
+	}
+	for p.at(lexer.Dotted) {
+		if p.startsLine() && (p.atDeclaration() && p.peek() == lexer.Dotted && !p.atWord(".global") || p.atWord(".loc")) {
+			break // the semicolon is missing
+		}
+		p.next()
+	}
+	switch {
+	case p.src[name.Start:name.End] == "call":
+		p.callOperands()
+	case !p.at(lexer.Semicolon):
+		p.operands()
+	}
+	p.semicolon()
+	stmt.Kind, stmt.Parts = ast.Instruction, p.exprsSince(first)
+}

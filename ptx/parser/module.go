@@ -1,0 +1,136 @@
+package parser
+
+import (
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/lexer"
+)
+
+func (p *parser) module() {
+	strayCode := false
+	for !p.atEnd() {
+		m := p.mark()
+		// One lost brace strands a whole body here; its first instruction tells enough.
+		stray := p.at(lexer.Name) || p.at(lexer.At) || p.at(lexer.RightBrace) || p.at(lexer.LeftBrace)
+		p.failed = stray && strayCode
+		strayCode = stray || strayCode && !p.atFunction()
+
+		kind, parts := p.item()
+		if !p.failed {
+			p.Items = append(p.Items, ast.Stmt{Kind: kind, Parts: parts, Span: p.since(m.tok.Start)})
+			continue
+		}
+		p.rewind(&m)
+		p.skipItem()
+		p.Items = p.addBad(p.Items, m.tok.Start)
+	}
+}
+
+// startsItem reports whether a statement at module scope can begin with this directive.
+func startsItem(word string) bool {
+	switch word {
+	case ".version", ".target", ".address_size", ".file", ".pragma", ".alias", ".section", ".func", ".entry":
+		return true
+	}
+	space := isa.ParseSpace(word)
+	return parseLinkage(word) != ast.Static || space != isa.Generic && space != isa.Param && space != isa.Reg
+}
+
+func (p *parser) item() (ast.StmtKind, ast.Range) {
+	first := len(p.Exprs)
+	switch {
+	case p.got(lexer.Dwarf):
+		return ast.Dwarf, ast.Range{}
+	case !p.at(lexer.Dotted):
+		p.expected("a directive")
+		return ast.Bad, ast.Range{}
+	case p.gotWord(".version"):
+		p.versionNumber()
+		return ast.Version, p.exprsSince(first)
+	case p.gotWord(".address_size"):
+		p.integer("32 or 64")
+		return ast.AddressSize, p.exprsSince(first)
+	case p.gotWord(".section"):
+		return ast.Section, p.section()
+	case p.atFunction():
+		return ast.Function, p.function(true)
+	}
+	return p.commonDirective("a directive")
+}
+
+// commonDirective reads the statements that stand at module scope as well as in a body.
+func (p *parser) commonDirective(what string) (ast.StmtKind, ast.Range) {
+	first := len(p.Exprs)
+	switch {
+	case p.atDeclaration():
+		return ast.Variables, p.declaration()
+	case p.gotWord(".target"):
+		p.names("a target such as sm_75")
+		return ast.Target, p.exprsSince(first)
+	case p.gotWord(".file"):
+		p.fileName()
+		return ast.FileName, p.exprsSince(first)
+	case p.gotWord(".pragma"):
+		p.pragma()
+		return ast.Pragma, p.exprsSince(first)
+	case p.gotWord(".alias"):
+		p.name("the name of the alias")
+		p.want(lexer.Comma, "','")
+		p.name("the name of a function")
+		p.semicolon()
+		return ast.Alias, p.exprsSince(first)
+	}
+	p.unknownDirective(what)
+	return ast.Bad, ast.Range{}
+}
+
+func (p *parser) unknownDirective(what string) {
+	if p.failed || p.Errors.Full() {
+		p.failed = true
+		return
+	}
+	known := strings.Fields(`.version .target .address_size .file .pragma .alias .section .func .entry .loc .align
+		.extern .visible .weak .common .reg .param .local .shared .global .const .callprototype .calltargets .branchtargets`)
+	p.fail(p.unexpectedToken(what).WithHint(diag.DidYouMean(p.text(), known)))
+}
+
+// versionNumber takes "major.minor", which ptxas wants on the line of its directive.
+func (p *parser) versionNumber() {
+	gap := p.src[p.prevEnd:p.tok.Start]
+	if _, ok := isa.ParseVersion(p.text()); !ok || strings.Trim(gap, " \t") != "" {
+		p.fail(diag.New(diag.Syntax, diag.Span{Start: p.prevEnd, End: p.prevEnd}, "expected a version such as 7.0 after '.version'"))
+	}
+	p.take(lexer.Float, ast.Float64, "a version")
+}
+
+func (p *parser) names(what string) {
+	for more := true; more; more = p.got(lexer.Comma) {
+		p.name(what)
+	}
+}
+
+func (p *parser) fileName() {
+	p.integer("a file number")
+	p.quoted("a file name in quotes")
+	for n := 0; n < 2 && p.got(lexer.Comma); n++ {
+		p.integer("a number")
+	}
+}
+
+func (p *parser) pragma() {
+	for more := true; more; more = p.got(lexer.Comma) {
+		p.quoted("a string")
+	}
+	p.semicolon()
+}
+
+func (p *parser) quoted(what string) {
+	if at := strings.IndexFunc(p.text(), func(r rune) bool { return r >= 0x80 }); at >= 0 && p.at(lexer.String) {
+		start := p.tok.Start + uint32(at)
+		p.report(diag.New(diag.NonASCII, diag.Span{Start: start, End: start + 1}, "non-ASCII character in a string"))
+	}
+	p.take(lexer.String, ast.String, what)
+}

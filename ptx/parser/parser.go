@@ -1,0 +1,175 @@
+// Package parser turns PTX text into a tree. It knows the grammar of every
+// version from any producer, but neither the opcodes nor what a name means.
+package parser
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/lexer"
+)
+
+// MaxNesting is how deep blocks, initializers and constant expressions may nest.
+const MaxNesting = 1000
+
+// Parse returns the tree of a module. It always returns one: faults are listed
+// in its Errors, and the parser goes on after each.
+func Parse(source *diag.Source) *ast.File {
+	file := new(ast.File)
+	ParseInto(file, source)
+	return file
+}
+
+// ParseInto is [Parse] with the memory of a tree that is no longer needed.
+func ParseInto(file *ast.File, source *diag.Source) {
+	*file = ast.File{
+		Source: source, Items: file.Items[:0], Stmts: file.Stmts[:0], Exprs: file.Exprs[:0],
+		Vars: file.Vars[:0], Funcs: file.Funcs[:0], Wide: file.Wide[:0],
+	}
+	if fault, found := checkBytes(source.Text); found {
+		file.Errors = diag.List{fault}
+		return
+	}
+	reserve(file, len(source.Text))
+	p := parser{File: file, src: source.Text}
+	p.next()
+	p.module()
+}
+
+// reserve makes room for the densest text that a size allows in practice.
+// Growing a slice would double the peak memory, while pages that are never
+// touched cost nothing.
+func reserve(file *ast.File, size int) {
+	file.Items = withRoom(file.Items, size/12)
+	file.Stmts = withRoom(file.Stmts, size/4)
+	file.Exprs = withRoom(file.Exprs, size/2)
+	file.Vars = withRoom(file.Vars, size/6)
+	file.Funcs = withRoom(file.Funcs, size/16)
+}
+
+func withRoom[T ast.Stmt | ast.Expr | ast.Var | ast.Func](nodes []T, room int) []T {
+	if cap(nodes) >= room {
+		return nodes
+	}
+	return make([]T, 0, room)
+}
+
+type parser struct {
+	*ast.File
+	src     string
+	tok     lexer.Token
+	prevEnd uint32 // the end of the token before tok
+	nesting int
+
+	// failed is set from a syntax error until the parser has found its way again.
+	// While it is set no token is consumed and nothing more is reported.
+	failed bool
+	// stopped is set once the rest of the input is given up.
+	stopped bool
+}
+
+func (p *parser) next() {
+	p.prevEnd = p.tok.End
+	p.tok = lexer.Scan(p.src, p.tok.End)
+	if p.tok.Kind.IsTrivia() {
+		p.tok = lexer.Next(p.src, p.tok.End)
+	}
+}
+
+func (p *parser) peek() lexer.Kind { return lexer.Next(p.src, p.tok.End).Kind }
+
+func (p *parser) text() string { return p.src[p.tok.Start:p.tok.End] }
+
+func (p *parser) span() diag.Span { return diag.Span{Start: p.tok.Start, End: p.tok.End} }
+
+// since returns the span from start to the end of the last consumed token.
+func (p *parser) since(start uint32) diag.Span {
+	return diag.Span{Start: start, End: max(start, p.prevEnd)}
+}
+
+func (p *parser) at(kind lexer.Kind) bool { return p.tok.Kind == kind && !p.failed }
+
+// atWord reports whether the token is this dotted word or name.
+func (p *parser) atWord(word string) bool { return p.text() == word && !p.failed }
+
+func (p *parser) got(kind lexer.Kind) bool {
+	if !p.at(kind) {
+		return false
+	}
+	p.next()
+	return true
+}
+
+func (p *parser) gotWord(word string) bool { return p.atWord(word) && p.got(p.tok.Kind) }
+
+func (p *parser) want(kind lexer.Kind, what string) {
+	if !p.got(kind) {
+		p.expected(what)
+	}
+}
+
+func (p *parser) wantWord(word string) {
+	if !p.gotWord(word) {
+		p.expected("'" + word + "'")
+	}
+}
+
+// startsLine reports whether the token is the first on its line.
+func (p *parser) startsLine() bool {
+	return p.prevEnd == 0 || strings.Contains(p.src[p.prevEnd:p.tok.Start], "\n")
+}
+
+// descend counts one more level of nesting, which the caller takes back.
+func (p *parser) descend() bool {
+	if p.nesting++; p.nesting > MaxNesting {
+		p.stop(diag.New(diag.LimitExceeded, p.span(), fmt.Sprintf("nested more than %d levels deep", MaxNesting)))
+	}
+	return !p.failed
+}
+
+// leaf adds an expression without children for the text from start to end.
+func (p *parser) leaf(kind ast.ExprKind, start, end uint32) ast.ExprID {
+	p.Exprs = append(p.Exprs, ast.Expr{Kind: kind, Start: start, Len: uint16(min(end-start, math.MaxUint16))})
+	return ast.ExprID(len(p.Exprs) - 1)
+}
+
+// take adds the token as an expression, if it is of the wanted kind.
+func (p *parser) take(want lexer.Kind, kind ast.ExprKind, what string) ast.ExprID {
+	id := p.leaf(kind, p.tok.Start, p.tok.End)
+	p.want(want, what)
+	return id
+}
+
+// begin adds an expression whose children follow; [parser.end] completes it.
+func (p *parser) begin(kind ast.ExprKind) ast.ExprID { return p.leaf(kind, p.tok.Start, p.tok.Start) }
+
+func (p *parser) end(id ast.ExprID) {
+	e := &p.Exprs[id]
+	e.Value = uint32(len(p.Exprs)) - id - 1
+	e.Len = uint16(min(max(p.prevEnd, e.Start)-e.Start, math.MaxUint16))
+}
+
+// wrap makes the last expression, which is at id, the first child of a new one.
+func (p *parser) wrap(kind ast.ExprKind, id ast.ExprID) {
+	p.Exprs = append(p.Exprs, ast.Expr{})
+	copy(p.Exprs[id+1:], p.Exprs[id:])
+	p.Exprs[id] = ast.Expr{Kind: kind, Start: p.Exprs[id].Start}
+}
+
+func (p *parser) setInt(id ast.ExprID, value int64) {
+	e := &p.Exprs[id]
+	if value == int64(int32(value)) {
+		e.Value = uint32(value)
+		return
+	}
+	e.Value = uint32(len(p.Wide))
+	e.Flags |= ast.IsWide
+	p.Wide = append(p.Wide, value)
+}
+
+func (p *parser) exprsSince(first int) ast.Range {
+	return ast.Range{First: uint32(first), Limit: uint32(len(p.Exprs))}
+}

@@ -1,0 +1,222 @@
+package parser
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/lexer"
+)
+
+func parseLinkage(word string) ast.Linkage {
+	switch word {
+	case ".extern":
+		return ast.Extern
+	case ".visible":
+		return ast.Visible
+	case ".weak":
+		return ast.Weak
+	case ".common":
+		return ast.Common
+	}
+	return ast.Static
+}
+
+func (p *parser) linkage() ast.Linkage {
+	linkage := parseLinkage(p.text())
+	if linkage != ast.Static {
+		p.next()
+	}
+	return linkage
+}
+
+func (p *parser) atDeclaration() bool {
+	word := p.text()
+	return isa.ParseSpace(word) != isa.Generic || parseLinkage(word) != ast.Static || word == ".align" || word == ".attribute"
+}
+
+// declaration reads one or more variables that share a space and type.
+func (p *parser) declaration() ast.Range {
+	first := uint32(len(p.Vars))
+	common := ast.Var{Linkage: p.linkage()}
+	p.specifiers(&common)
+	for more := true; more; more = p.got(lexer.Comma) {
+		p.Vars = append(p.Vars, common)
+		p.declarator(&p.Vars[len(p.Vars)-1])
+	}
+	p.semicolon()
+	return ast.Range{First: first, Limit: uint32(len(p.Vars))}
+}
+
+// specifiers reads the state space, alignment, attributes and type.
+func (p *parser) specifiers(v *ast.Var) {
+	v.Space = isa.ParseSpace(p.text())
+	if v.Space == isa.Generic {
+		p.qualifiers(v)
+		if v.Space = isa.ParseSpace(p.text()); v.Space == isa.Generic {
+			p.expected("a state space such as .reg, .param or .global")
+		}
+	}
+	p.got(lexer.Dotted)
+	if v.Space == isa.Const && p.got(lexer.LeftBracket) {
+		v.Flags |= ast.HasBank
+		v.Bank = uint8(min(p.literal("a bank number"), math.MaxUint8))
+		p.want(lexer.RightBracket, "']'")
+	}
+	if v.Type = isa.ParseType(p.text()); v.Type == isa.NoType {
+		p.qualifiers(v)
+		if p.gotWord(".v2") {
+			v.Lanes = 2
+		} else if p.gotWord(".v4") {
+			v.Lanes = 4
+		}
+		if v.Type = isa.ParseType(p.text()); v.Type == isa.NoType {
+			p.expected("a variable type such as .b32, .u64, .f32 or .pred")
+		}
+	}
+	p.got(lexer.Dotted)
+}
+
+func (p *parser) qualifiers(v *ast.Var) {
+	for {
+		switch {
+		case p.gotWord(".align"):
+			v.AlignShift = p.alignment()
+		case p.gotWord(".attribute"):
+			v.Flags |= p.attributes()
+		default:
+			return
+		}
+	}
+}
+
+// alignment reads the number after ".align", in the form of [ast.Var.AlignShift].
+func (p *parser) alignment() uint8 {
+	span := p.span()
+	bytes := p.literal("an alignment in bytes")
+	if bits.OnesCount64(bytes) != 1 || bytes > math.MaxUint32 {
+		p.report(diag.New(diag.Alignment, span, fmt.Sprintf("an alignment must be a power of two below 2^32, not %d", bytes)))
+		return 0
+	}
+	return uint8(bits.Len64(bytes))
+}
+
+// attributes reads the list after ".attribute".
+func (p *parser) attributes() (flags ast.VarFlags) {
+	p.want(lexer.LeftParen, "'('")
+	for more := true; more; more = p.got(lexer.Comma) {
+		switch {
+		case p.gotWord(".managed"):
+			flags |= ast.IsManaged
+		case p.gotWord(".unified"):
+			flags |= ast.IsUnified
+			p.want(lexer.LeftParen, "'('")
+			p.literal("the upper half of an identifier")
+			p.want(lexer.Comma, "','")
+			p.literal("the lower half of an identifier")
+			p.want(lexer.RightParen, "')'")
+		default:
+			p.expected(".managed or .unified")
+		}
+	}
+	p.want(lexer.RightParen, "')'")
+	return flags
+}
+
+func (p *parser) declarator(v *ast.Var) {
+	v.Name = p.declaredName("a variable name")
+	first := len(p.Exprs)
+	if p.got(lexer.Less) {
+		v.Flags |= ast.IsSeries
+		p.seriesCount()
+		v.Shape = p.exprsSince(first)
+		return
+	}
+	for p.at(lexer.LeftBracket) {
+		p.dimension(len(p.Exprs) == first)
+	}
+	v.Shape = p.exprsSince(first)
+	if p.got(lexer.Assign) {
+		v.Flags |= ast.HasInit
+		p.initializer()
+	}
+}
+
+func (p *parser) declaredName(what string) diag.Span {
+	span := p.span()
+	if name := p.text(); name == "function_name" || name == "inlined_at" {
+		p.fail(diag.New(diag.Syntax, span, diag.Quote(name)+" is a reserved word"))
+	}
+	p.want(lexer.Name, what)
+	return span
+}
+
+// seriesCount reads what follows the '<' of "%r<8>".
+func (p *parser) seriesCount() {
+	if id := p.integer("a count"); uint64(p.Int(id)) > math.MaxUint32 {
+		p.report(diag.New(diag.Constant, p.ExprSpan(id), "a count must be below 2^32"))
+	}
+	p.want(lexer.Greater, "'>'")
+}
+
+func (p *parser) dimension(mayBeOpen bool) {
+	p.next()
+	if mayBeOpen && p.at(lexer.RightBracket) {
+		p.leaf(ast.Unsized, p.tok.Start, p.tok.Start)
+	} else {
+		p.integer("an array length")
+	}
+	p.want(lexer.RightBracket, "']'")
+}
+
+func (p *parser) initializer() {
+	switch {
+	case p.at(lexer.LeftBrace):
+		id := p.begin(ast.Vector)
+		if p.descend() {
+			p.next()
+			for more := !p.at(lexer.RightBrace); more; more = p.got(lexer.Comma) {
+				p.initializer()
+			}
+			p.want(lexer.RightBrace, "',' or '}'")
+		}
+		p.nesting--
+		p.end(id)
+	case p.at(lexer.Name) && p.peek() == lexer.Assign:
+		id := p.begin(ast.Field)
+		p.name("")
+		p.next()
+		p.initialValue()
+		p.end(id)
+	default:
+		id := ast.ExprID(len(p.Exprs))
+		p.initialValue()
+		if p.Exprs[id].Kind == ast.Int && p.got(lexer.LeftParen) {
+			p.wrap(ast.Mask, id)
+			p.initialValue()
+			p.want(lexer.RightParen, "')'")
+			p.end(id)
+		}
+	}
+}
+
+// initialValue reads a constant, x, x+4, generic(x) or generic(x)+4.
+func (p *parser) initialValue() {
+	if !p.at(lexer.Name) {
+		p.constant("an initial value")
+		return
+	}
+	id := p.name("")
+	if !p.got(lexer.LeftParen) {
+		p.offset(id)
+		return
+	}
+	p.wrap(ast.Apply, id)
+	argument := p.name("the name of a variable")
+	p.want(lexer.RightParen, "')'")
+	p.offset(argument)
+	p.end(id)
+}

@@ -1,0 +1,183 @@
+package verify
+
+import (
+	"fmt"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+)
+
+// Call is the operands of a call instruction.
+type Call struct {
+	Results, Arguments ast.Range // Exprs
+	HasArguments       bool      // there is a list, if only an empty one
+	Callee             ast.ExprID
+	// Targets names the prototype or the possible callees, if IsIndirect.
+	Targets    ast.ExprID
+	IsIndirect bool
+}
+
+// SplitCall returns the parts of a call instruction.
+func SplitCall(file *ast.File, s *ast.Stmt) (call Call) {
+	id := s.Parts.First
+	if file.Exprs[id].Kind == ast.List {
+		call.Results, id = file.Children(id), file.After(id)
+	}
+	call.Callee = id
+	if id++; id < s.Parts.Limit && file.Exprs[id].Kind == ast.List {
+		call.Arguments, call.HasArguments, id = file.Children(id), true, file.After(id)
+	}
+	call.Targets, call.IsIndirect = id, id < s.Parts.Limit
+	return call
+}
+
+func (c *checker) checkCall() {
+	call := SplitCall(c.File, c.stmt)
+	c.reportUndeclared(true)
+	for id := range c.Each(call.Results) {
+		if c.options.Record {
+			c.markWritten(id)
+		}
+	}
+	callee, span := c.symbolAt(call.Callee), c.ExprSpan(call.Callee)
+	switch {
+	case callee.kind == undeclared:
+	case call.IsIndirect:
+		c.indirectCall(&call)
+	case callee.kind == function && !c.funcOf(callee).IsKernel:
+		c.matchCall(&call, c.funcOf(callee))
+		if !c.info.Globals[callee.index].IsDefined {
+			c.checkABI(c.funcOf(callee), span)
+		}
+	case callee.isRegister():
+		c.report(diag.New(diag.Call, span, "a call through a register needs a prototype").
+			WithHint("name the label of a .callprototype or .calltargets directive as the last operand"))
+	default:
+		c.badCallOperand(call.Callee, "only a device function can be called")
+	}
+}
+
+func (c *checker) badCallOperand(id ast.ExprID, rule string) {
+	found, sym := c.describeExpr(id)
+	span := c.ExprSpan(id)
+	c.report(c.declaredAt(diag.New(diag.Call, span, fmt.Sprintf("%s, but %s is %s", rule, c.quote(span), found)), sym))
+}
+
+func (c *checker) indirectCall(call *Call) {
+	c.require(isa.Since(21, 20), c.ExprSpan(call.Callee), "an indirect call")
+	if callee := c.symbolAt(call.Callee); !callee.isRegister() || !holdsAddress(callee) || callee.typ.Bits() < 32 {
+		c.badCallOperand(call.Callee, "an indirect call goes through a 32-bit or 64-bit integer register")
+	}
+	targets := c.symbolAt(call.Targets)
+	var candidates ast.Range
+	switch v := c.variable(targets); {
+	case targets.kind == undeclared:
+		return
+	case targets.kind == label && c.labelled(targets).Kind == ast.Prototype:
+		prototype := &c.Funcs[c.labelled(targets).Parts.First]
+		c.matchCall(call, prototype)
+		c.checkABI(prototype, c.ExprSpan(call.Targets))
+		return
+	case targets.kind == label && c.labelled(targets).Kind == ast.Bad:
+		return
+	case targets.kind == label && c.labelled(targets).Kind == ast.CallTargets:
+		candidates = c.labelled(targets).Parts
+	case v != nil && v.IsArray() && v.Flags&ast.HasInit != 0:
+		candidates = c.Children(v.Init())
+	}
+	// A long table is compared in part only, so that many calls through it stay cheap.
+	const mostCompared = 256
+	matched := false
+	for id := candidates.First; id < min(candidates.Limit, candidates.First+mostCompared); id++ {
+		if c.Exprs[id].Kind != ast.Name {
+			continue
+		}
+		k := makeKey(c.ExprText(id))
+		if i := c.globals.findExact(&k); i >= 0 && c.globals.entries[i].kind == function {
+			if matched = true; !c.matchCall(call, c.funcOf(c.globals.entries[i].symbol)) {
+				return
+			}
+		}
+	}
+	if !matched && candidates.Len() <= mostCompared && (targets.kind != label || candidates.Len() == 0) {
+		c.badCallOperand(call.Targets, "the last operand must name a .callprototype, a .calltargets list or a table of functions")
+	}
+}
+
+func (c *checker) callTargets(s *ast.Stmt) {
+	c.require(isa.Since(21, 20), c.Keyword(s), ".calltargets")
+	for id := range c.Each(s.Parts) {
+		span := c.ExprSpan(id)
+		switch sym := c.resolve(id); sym.kind {
+		case function:
+		case undeclared:
+			c.undeclaredName(span, c.Text(span))
+		default:
+			c.report(c.declaredAt(diag.New(diag.Call, span, c.quote(span)+" is "+c.describeSymbol(sym)+", not a function"), sym))
+		}
+	}
+}
+
+// matchCall holds a call against a signature, and reports whether they agree.
+func (c *checker) matchCall(call *Call, fn *ast.Func) bool {
+	if fn.IsBroken {
+		return true
+	}
+	params := fn.Params
+	// An array without a length, which stands for variable arguments, may be left out.
+	if call.HasArguments && call.Arguments.Len() == params.Len()-1 && c.SizeOf(&c.Vars[params.Limit-1]) == 0 {
+		params.Limit--
+	}
+	resultsAgree := c.matchList(call, "result", call.Results, fn.Results, fn)
+	return c.matchList(call, "argument", call.Arguments, params, fn) && resultsAgree
+}
+
+func (c *checker) matchList(call *Call, noun string, given, formal ast.Range, fn *ast.Func) bool {
+	if count := c.Count(given); count != formal.Len() {
+		message := fmt.Sprintf("the call has %s, but needs %d", diag.Count(count, noun), formal.Len())
+		c.report(diag.New(diag.Call, c.ExprSpan(call.Callee), message).WithNote(fn.Name, "as declared here"))
+		return false
+	}
+	agree, n := true, uint32(0)
+	for id := range c.Each(given) {
+		parameter := &c.Vars[formal.First+n]
+		n++
+		if fault := c.argumentFault(id, parameter, noun == "result"); fault != "" {
+			found, sym := c.describeExpr(id)
+			span := c.ExprSpan(id)
+			d := diag.New(diag.Call, span, fmt.Sprintf("%s %d must be %s, but %s is %s", noun, n, fault, c.quote(span), found))
+			c.report(c.declaredAt(d, sym).WithNote(parameter.Name, "the function declares it here"))
+			agree = false
+		}
+	}
+	return agree
+}
+
+// argumentFault says what an argument would have to be, or returns "" if it fits.
+func (c *checker) argumentFault(id ast.ExprID, formal *ast.Var, isResult bool) string {
+	switch e := &c.Exprs[id]; {
+	case e.Kind == ast.Sink && isResult:
+		return ""
+	case e.IsConstant() && !isResult:
+		class := formal.Type.Class()
+		if !formal.IsArray() && formal.Lanes == 0 && (class == isa.Bits || (class == isa.Float) == (e.Kind != ast.Int)) {
+			return ""
+		}
+		return "of type " + DescribeType(c.File, formal)
+	case e.Kind == ast.Name && c.symbolAt(id).kind == undeclared:
+		return ""
+	case e.Kind != ast.Name || !c.symbolAt(id).isRegister() && !c.isCallParam(c.symbolAt(id)):
+		return "a register or a .param variable that the body declares"
+	}
+	actual := c.variable(c.symbolAt(id))
+	size, wanted := c.SizeOf(actual), c.SizeOf(formal)
+	switch {
+	case actual.IsArray() != formal.IsArray(), size != wanted && wanted != 0,
+		!actual.IsArray() && actual.Lanes == formal.Lanes && !registerFits(actual.Type, formal.Type, fromInstruction):
+		return "of type " + DescribeType(c.File, formal)
+	case actual.Alignment() != formal.Alignment():
+		return fmt.Sprintf("aligned to %d bytes, not %d", formal.Alignment(), actual.Alignment())
+	}
+	return ""
+}

@@ -1,0 +1,166 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+)
+
+// debugState is what the checker knows about the module's debug information so far.
+type debugState struct {
+	files      map[int64]diag.Span
+	labels     map[string]diag.Span // of all sections
+	hasSection bool
+	// Most modules inline nothing, so their positions are collected only once one does.
+	positions     map[[3]int64]bool
+	functionNames []ast.ExprID
+}
+
+func (c *checker) fileName(s *ast.Stmt) {
+	if s.Parts.Len() > 2 {
+		c.require(isa.Since(32, 0), s.Span, "a time stamp in .file")
+	}
+	number, span := c.Int(s.Parts.First), c.ExprSpan(s.Parts.First)
+	if first, found := c.debug.files[number]; found {
+		c.report(diag.New(diag.DebugInfo, span, fmt.Sprintf("file number %d is already taken", number)).WithNote(first, "first used here"))
+		return
+	}
+	if c.debug.files == nil {
+		c.debug.files = map[int64]diag.Span{}
+	}
+	c.debug.files[number] = span
+}
+
+func (c *checker) position(id ast.ExprID) [3]int64 {
+	return [3]int64{c.Int(id), c.Int(id + 1), c.Int(id + 2)}
+}
+
+func (c *checker) loc(s *ast.Stmt) {
+	const functionName, inlinedAt = 3, 4
+	if s.Parts.Len() > functionName {
+		c.require(isa.Since(70, 0), s.Span, "inlined_at in .loc")
+		if c.debug.positions == nil {
+			c.collectPositions(s)
+		}
+		if at := c.position(s.Parts.First + inlinedAt); !c.debug.positions[at] {
+			c.errorf(diag.DebugInfo, c.ExprSpan(s.Parts.First+inlinedAt), "no earlier .loc has the position %d %d %d", at[0], at[1], at[2])
+		}
+		if name := s.Parts.First + functionName; c.Exprs[name].Kind == ast.Name {
+			c.debug.functionNames = append(c.debug.functionNames, name)
+		}
+	}
+	if c.debug.positions != nil {
+		c.debug.positions[c.position(s.Parts.First)] = true
+	}
+}
+
+// collectPositions catches up on the .loc directives before s.
+func (c *checker) collectPositions(s *ast.Stmt) {
+	c.debug.positions = map[[3]int64]bool{}
+	for i := 0; &c.Stmts[i] != s; i++ {
+		if c.Stmts[i].Kind == ast.Loc {
+			c.debug.positions[c.position(c.Stmts[i].Parts.First)] = true
+		}
+	}
+}
+
+func (c *checker) section(section *ast.Stmt) {
+	c.require(isa.Since(20, 0), c.Keyword(section), ".section")
+	c.debug.hasSection = true
+	for id := section.Parts.First; id < section.Parts.Limit; id++ {
+		s := &c.Stmts[id]
+		if s.Kind == ast.Data {
+			c.sectionData(s)
+			continue
+		}
+		span := c.ExprSpan(s.Parts.First)
+		c.require(isa.Since(70, 0), span, "a label in a section")
+		if first, found := c.debug.labels[c.Text(span)]; found {
+			c.duplicate(span, first)
+		} else if c.debug.labels == nil {
+			c.debug.labels = map[string]diag.Span{}
+		}
+		c.debug.labels[c.Text(span)] = span
+	}
+}
+
+func (c *checker) sectionData(s *ast.Stmt) {
+	keyword := c.Keyword(s)
+	typ := isa.ParseType(c.Text(keyword))
+	if typ.Class() != isa.Bits || typ == isa.B128 {
+		c.errorf(diag.DebugInfo, keyword, "a section holds .b8, .b16, .b32 or .b64, not %s", typ)
+		return
+	}
+	if typ == isa.B16 {
+		c.require(isa.Since(60, 0), keyword, ".b16 in a section")
+	}
+	lowest, highest := int64(math.MinInt64)>>(64-typ.Bits()), int64(math.MaxInt64)
+	if typ.Bits() < 32 {
+		highest = 1<<typ.Bits() - 1
+	}
+	for id := range c.Each(s.Parts) {
+		switch e := &c.Exprs[id]; {
+		case e.Kind == ast.Int:
+			negative := c.Source.Text[e.Start] == '-'
+			if negative {
+				c.require(isa.Since(75, 0), c.ExprSpan(id), "a negative number in a section")
+			}
+			if value := c.Int(id); negative && value < lowest || value > highest {
+				c.errorf(diag.DebugInfo, c.ExprSpan(id), "%d does not fit %s", value, typ)
+			}
+		case typ.Bits() < 32:
+			c.errorf(diag.DebugInfo, c.ExprSpan(id), "a label needs .b32 or .b64, not %s", typ)
+		case e.Kind == ast.Difference:
+			c.require(isa.Since(75, 0), c.ExprSpan(id), "a difference of labels")
+		case e.Flags&ast.HasOffset != 0:
+			c.require(isa.Since(32, 0), c.ExprSpan(id), "a label with an offset")
+		}
+	}
+}
+
+func (c *checker) finishDebug() {
+	if len(c.Errors) > 0 {
+		return // a section may have been lost to a syntax error
+	}
+	if c.module.debugTarget != (diag.Span{}) && !c.debug.hasSection {
+		c.errorf(diag.DebugInfo, c.module.debugTarget, "the target option debug needs a .section with debug information")
+	}
+	for _, id := range c.debug.functionNames {
+		span := c.ExprSpan(id)
+		if _, found := c.debug.labels[c.Text(span)]; !found && len(c.debug.files) > 0 && c.info.AddressSize == 64 {
+			c.errorf(diag.DebugInfo, span, "no section defines the label %s", c.quote(span))
+			return
+		}
+	}
+}
+
+// pragma checks the few pragmas that ptxas insists on; it passes over all others.
+func (c *checker) pragma(texts ast.Range, directive diag.Span, inBody bool) {
+	c.require(isa.Since(20, 0), directive, ".pragma")
+	for id := range c.Each(texts) {
+		span := c.ExprSpan(id)
+		name, argument, _ := strings.Cut(strings.Trim(c.Text(span), `"`), " ")
+		takesNumber := true
+		switch name {
+		case "used_bytes_mask":
+			c.require(isa.Since(83, 50), span, "the pragma used_bytes_mask")
+		case "frequency":
+			c.require(isa.Since(90, 0), span, "the pragma frequency")
+		case "enable_smem_spilling":
+			c.require(isa.Since(87, 75), span, "the pragma enable_smem_spilling")
+			takesNumber = false
+		default:
+			continue
+		}
+		if !inBody {
+			c.errorf(diag.Directive, span, "the pragma %s must be in a function body", name)
+		} else if _, err := strconv.ParseUint(strings.TrimSpace(argument), 0, 64); takesNumber && err != nil {
+			c.errorf(diag.Directive, span, "the pragma %s needs a number", name)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package verify
+
+import (
+	"fmt"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+)
+
+// function checks a declaration or definition.
+func (c *checker) function(id uint32) {
+	fn := &c.Funcs[id]
+	if !fn.IsBroken {
+		c.checkLinkage(fn.Linkage, fn.Name)
+		c.checkSignature(fn, false)
+		if fn.Linkage == ast.Common {
+			c.errorf(diag.Declaration, fn.Name, "%s is .common, which only .global variables can be", c.quote(fn.Name))
+		}
+		if fn.HasBody && fn.Linkage == ast.Extern {
+			c.errorf(diag.Declaration, fn.Name, "%s is .extern, and so cannot have a body", c.quote(fn.Name))
+		}
+	}
+	if fn.Name.End > fn.Name.Start && !c.isReserved(fn.Name) {
+		c.declareFunction(id)
+	}
+	if fn.HasBody {
+		c.checkBody(fn)
+	}
+}
+
+func (c *checker) declareFunction(id uint32) {
+	fn := &c.Funcs[id]
+	k := makeKey(c.Text(fn.Name))
+	found := c.globals.find(&k)
+	if found < 0 {
+		c.globals.add(entry{symbol: symbol{kind: function, index: uint32(len(c.info.Globals))}, name: fn.Name, hash: k.hash})
+		c.info.Globals = append(c.info.Globals, Global{Decl: id, Linkage: fn.Linkage, IsFunc: true, IsDefined: fn.HasBody})
+		return
+	}
+	g := &c.info.Globals[c.globals.entries[found].index]
+	if !g.IsFunc || g.IsDefined && (g.AliasOf == 0 || fn.HasBody) {
+		c.duplicate(fn.Name, g.Name(c.File))
+		return
+	}
+	earlier := &c.Funcs[g.Decl]
+	switch {
+	case fn.IsBroken:
+	case fn.IsKernel != earlier.IsKernel:
+		c.conflict(fn.Name, earlier.Name, "is both a kernel and a device function")
+	case fn.Linkage != g.Linkage && (fn.Linkage != ast.Static || g.Linkage == ast.Extern):
+		c.conflict(fn.Name, earlier.Name, fmt.Sprintf("is %s here, but was %s", fn.Linkage, g.Linkage))
+	default:
+		if difference := c.signatureDifference(fn, earlier); difference != "" {
+			c.conflict(fn.Name, earlier.Name, "differs from its earlier declaration: "+difference)
+		}
+	}
+	if fn.HasBody {
+		g.Decl, g.IsDefined = id, true
+	}
+}
+
+// signatureDifference says how a differs from b, or returns "" if it does not.
+func (c *checker) signatureDifference(a, b *ast.Func) string {
+	for _, list := range [...]struct {
+		noun string
+		a, b ast.Range
+	}{{"result", a.Results, b.Results}, {"parameter", a.Params, b.Params}} {
+		if list.a.Len() != list.b.Len() {
+			return fmt.Sprintf("it has %s, not %d", diag.Count(list.a.Len(), list.noun), list.b.Len())
+		}
+		for i := range uint32(list.a.Len()) {
+			x, y := &c.Vars[list.a.First+i], &c.Vars[list.b.First+i]
+			switch {
+			case !c.sameType(x, y) || c.SizeOf(x) != c.SizeOf(y):
+				return fmt.Sprintf("%s %d is %s, not %s", list.noun, i+1, DescribeType(c.File, x), DescribeType(c.File, y))
+			case x.Space != y.Space:
+				return fmt.Sprintf("%s %d is in %s, not %s", list.noun, i+1, x.Space, y.Space)
+			case x.Alignment() != y.Alignment():
+				return fmt.Sprintf("%s %d is aligned to %d bytes, not %d", list.noun, i+1, x.Alignment(), y.Alignment())
+			}
+		}
+	}
+	if a.Directives.Len() == 0 && b.Directives.Len() == 0 {
+		return ""
+	}
+	for _, name := range [...]string{".noreturn", ".abi_preserve", ".abi_preserve_control"} {
+		x, inA := c.Directive(a, name)
+		y, inB := c.Directive(b, name)
+		if inA != inB || inA && name != ".noreturn" && c.Int(x+2) != c.Int(y+2) {
+			return "they disagree on " + name
+		}
+	}
+	return ""
+}
+
+func (c *checker) alias(s *ast.Stmt) {
+	c.require(isa.Since(63, 30), s.Span, ".alias")
+	var functions [2]*Global
+	var targetIndex uint32
+	for i := range uint32(2) {
+		span, sym := c.ExprSpan(s.Parts.First+i), c.resolve(s.Parts.First+i)
+		switch {
+		case sym.kind == undeclared:
+			c.undeclaredName(span, c.Text(span))
+		case sym.kind != function || c.funcOf(sym).IsKernel:
+			c.report(c.declaredAt(diag.New(diag.Alias, span, c.quote(span)+" is no device function, and only those have aliases"), sym))
+		default:
+			functions[i], targetIndex = &c.info.Globals[sym.index], sym.index
+		}
+	}
+	alias, target := functions[0], functions[1]
+	if alias == nil {
+		return
+	}
+	if target != nil {
+		if fault := c.aliasFault(alias, target); fault != "" {
+			c.report(diag.New(diag.Alias, s.Span, fmt.Sprintf("%s cannot be an alias of %s: %s", c.quote(alias.Name(c.File)), c.quote(target.Name(c.File)), fault)).
+				WithNote(target.Name(c.File), c.quote(target.Name(c.File))+" is declared here"))
+		} else {
+			alias.AliasOf = targetIndex + 1
+		}
+	}
+	alias.IsDefined = true
+}
+
+func (c *checker) aliasFault(alias, target *Global) string {
+	switch {
+	case alias == target:
+		return "they are the same function"
+	case alias.IsDefined:
+		return "it is already defined"
+	case target.Linkage == ast.Extern || target.Linkage == ast.Weak:
+		return "that one is " + target.Linkage.String()
+	case target.AliasOf != 0:
+		return "that one is an alias itself"
+	}
+	return c.signatureDifference(&c.Funcs[alias.Decl], &c.Funcs[target.Decl])
+}
+
+// linksSeparately reports whether the module can be compiled on its own and linked, as ptxas -c does.
+func (c *checker) linksSeparately() bool { return c.module.header.Version >= 31 || !c.module.gated }
+
+func (c *checker) checkBodiesExist() {
+	// A body may have been lost to a syntax error.
+	if len(c.Errors) > 0 || !c.linksSeparately() {
+		return
+	}
+	for _, g := range c.info.Globals {
+		if g.IsFunc && !g.IsDefined && g.Linkage != ast.Extern {
+			name := g.Name(c.File)
+			c.report(diag.New(diag.MissingBody, name, c.quote(name)+" is declared but never defined").
+				WithHint("declare it .extern if another module defines it"))
+		}
+	}
+}
+
+// takeFunctionAddress checks the use of a function's name as a value.
+func (c *checker) takeFunctionAddress(id ast.ExprID, sym symbol) {
+	span := c.ExprSpan(id)
+	if c.funcOf(sym).IsKernel {
+		c.require(isa.Since(31, 35), span, "the address of a kernel")
+	} else {
+		c.require(isa.Since(21, 0), span, "the address of a function")
+	}
+	if c.Exprs[id].Flags&ast.HasOffset != 0 {
+		c.errorf(diag.Operand, span, "%s is a function, whose address takes no offset", c.quote(span))
+	}
+}

@@ -1,0 +1,95 @@
+package verify
+
+import (
+	"fmt"
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/isa"
+)
+
+// allows reports whether a gate is open for the module.
+func (c *checker) allows(gate isa.Gate) bool {
+	if !c.module.gated || gate.Allows(c.module.header) {
+		return true
+	}
+	// Newer versions and targets extend the features that only some targets have.
+	return c.info.IsNewer() && gate.Only != nil && gate.Kind != isa.Until
+}
+
+// require reports a feature that the module's version or target lacks.
+func (c *checker) require(gate isa.Gate, span diag.Span, feature string) {
+	if !c.allows(gate) {
+		c.report(c.closedGate(span, feature, gate))
+	}
+	c.need(gate, span, feature)
+}
+
+// need records the first use of a feature.
+func (c *checker) need(gate isa.Gate, span diag.Span, feature string) {
+	if !c.options.Record {
+		return
+	}
+	k := needKey{feature, gate.Kind, gate.Version, gate.SM, len(gate.Only)}
+	if !c.module.needed[k] {
+		if c.module.needed == nil {
+			c.module.needed = map[needKey]bool{}
+		}
+		c.module.needed[k] = true
+		c.info.Needs = append(c.info.Needs, Need{feature, gate, span})
+	}
+}
+
+type needKey struct {
+	feature string
+	kind    isa.GateKind
+	version isa.Version
+	sm      uint16
+	only    int
+}
+
+// closedGate explains a gate. The hint names the nearest header that opens it and all of others.
+func (c *checker) closedGate(span diag.Span, feature string, gate isa.Gate, others ...isa.Gate) diag.Diagnostic {
+	header := c.module.header
+	if gate.Kind == isa.Until {
+		message := feature + " is not available"
+		if gate.Version != 0 {
+			message += " from PTX ISA " + gate.Version.String() + " on"
+		}
+		if targets := gate.TargetNames(); targets != "" {
+			message += " for " + targets
+		}
+		d := diag.New(diag.RemovedFeature, span, message)
+		if gate.Instead != "" {
+			d.Hint = "use " + gate.Instead
+		}
+		return d
+	}
+	code := diag.NeedsTarget
+	var needs, has []string
+	if header.Version < gate.Version {
+		code = diag.NeedsVersion
+		needs, has = append(needs, "PTX ISA "+gate.Version.String()+" or later"), append(has, ".version "+header.Version.String())
+	}
+	if !gate.Covers(header.Target) {
+		code = diag.NeedsTarget
+		needs, has = append(needs, gate.TargetNames()), append(has, ".target "+header.Target.String())
+	}
+	message := fmt.Sprintf("%s needs %s, but the module has %s", feature, strings.Join(needs, " and "), strings.Join(has, " and "))
+	return diag.New(code, span, message).WithHint(suggestHeader(header, append(others, gate)))
+}
+
+func suggestHeader(current isa.Header, gates []isa.Gate) string {
+	better, found := isa.Lowest(current, gates)
+	if !found {
+		return ""
+	}
+	var changes []string
+	if better.Version != current.Version {
+		changes = append(changes, "'.version "+better.Version.String()+"'")
+	}
+	if better.Target != current.Target {
+		changes = append(changes, "'.target "+better.Target.String()+"'")
+	}
+	return strings.Join(changes, " and ") + " would do"
+}

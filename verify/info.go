@@ -1,0 +1,98 @@
+package verify
+
+import (
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+)
+
+// Info is the result of a check.
+type Info struct {
+	// Diagnostics is sorted by position.
+	Diagnostics diag.List
+
+	// Header is as the module declares it. A part that is missing or unreadable is zero.
+	Header      isa.Header
+	VersionSpan diag.Span
+	TargetSpan  diag.Span
+	// AddressSize is 32 or 64, or zero if the module does not say.
+	AddressSize int
+	// Narrow is the first place that makes this a 32-bit module, which CUDA 12.1
+	// and later refuse. It is empty if there is none.
+	Narrow diag.Span
+
+	// Newer is the .version or .target that is beyond those we know; empty if neither is.
+	// Such a module is checked as the newest known, and what is not recognised
+	// in it is counted in Unchecked instead of being an error.
+	Newer     diag.Span
+	Unchecked int
+
+	// Globals are the symbols at module scope, in the order of their first declaration.
+	Globals []Global
+	// Uses says, for each Name in the file's Exprs, what it refers to. See [Options.Record].
+	Uses []Use
+	// Needs lists the first use of each feature that some version or target lacks. See [Options.Record].
+	Needs []Need
+}
+
+// IsNewer reports whether the module is for a version or target beyond those we know.
+func (i *Info) IsNewer() bool { return i.Newer != diag.Span{} }
+
+// Global is a variable or function at module scope.
+type Global struct {
+	// Decl indexes the file's Funcs or Vars: the definition, or else the best declaration.
+	Decl uint32
+	// AliasOf is one more than the index of the function that this one is an alias of, or zero.
+	AliasOf uint32
+	// FirstUse is the first reference, if IsUsed.
+	FirstUse  ast.ExprID
+	Linkage   ast.Linkage
+	IsFunc    bool
+	IsDefined bool
+	IsUsed    bool
+}
+
+// Name returns where g is declared.
+func (g *Global) Name(file *ast.File) diag.Span {
+	if g.IsFunc {
+		return file.Funcs[g.Decl].Name
+	}
+	return file.Vars[g.Decl].Name
+}
+
+// Need is a feature with the gate that it is behind.
+type Need struct {
+	Feature string
+	Gate    isa.Gate
+	Span    diag.Span
+}
+
+// Use is what a name refers to, and whether the instruction writes it.
+type Use uint32
+
+// UseKind says what the index of a [Use] is into.
+type UseKind uint8
+
+// The kinds of use.
+const (
+	UsesNothing UseKind = iota // a special register, or no declared name
+	UsesLocal                  // the file's Vars: a parameter or a variable of a function
+	UsesGlobal                 // Info.Globals
+	UsesLabel                  // the file's Stmts
+)
+
+const (
+	useIndexBits     = 29
+	useWritten   Use = 1 << 31
+)
+
+func makeUse(kind UseKind, index uint32) Use { return Use(kind)<<useIndexBits | Use(index) }
+
+// Kind returns what u refers to.
+func (u Use) Kind() UseKind { return UseKind(u &^ useWritten >> useIndexBits) }
+
+// Index returns which one it is.
+func (u Use) Index() uint32 { return uint32(u) & (1<<useIndexBits - 1) }
+
+// IsWritten reports whether the instruction stores into the register or variable.
+func (u Use) IsWritten() bool { return u&useWritten != 0 }

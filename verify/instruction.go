@@ -1,0 +1,267 @@
+package verify
+
+import (
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/isa/instr"
+)
+
+// A spelling is what a mnemonic can mean. A module has few, so each is matched once.
+type spelling struct {
+	readings []instr.Reading
+	mismatch *instr.Mismatch
+	// For each reading, the epoch in which its gates were last found open.
+	open []int
+}
+
+// mostSpellings bounds the memory that a long run spends on them.
+const mostSpellings = 1 << 14
+
+// instruction is the one being checked.
+type instruction struct {
+	stmt     *ast.Stmt
+	mnemonic string
+	guarded  bool
+	operands []ast.ExprID
+	symbols  []symbol // for each Name among the statement's Parts
+	effects  []effect
+}
+
+// An effect is a consequence of a fitting operand. It waits until the whole reading is known to fit.
+type effect struct {
+	kind  effectKind
+	id    ast.ExprID
+	gates []isa.Gate
+}
+
+type effectKind uint8
+
+const (
+	usesLabel effectKind = iota
+	usesNarrowAddress
+	readsParam
+	writesParam
+	passesGates
+)
+
+func (c *checker) symbolAt(id ast.ExprID) symbol { return c.symbols[id-c.stmt.Parts.First] }
+
+func (c *checker) spell(mnemonic string) *spelling {
+	if sp := c.spellings[mnemonic]; sp != nil {
+		return sp
+	}
+	if c.spellings == nil || len(c.spellings) >= mostSpellings {
+		c.spellings = make(map[string]*spelling, 64)
+	}
+	// The copy lets the source be freed while the spelling lives on.
+	mnemonic = strings.Clone(mnemonic)
+	sp := new(spelling)
+	sp.readings, sp.mismatch = instr.Match(mnemonic)
+	sp.open = make([]int, len(sp.readings))
+	c.spellings[mnemonic] = sp
+	return sp
+}
+
+func (c *checker) checkInstruction(s *ast.Stmt, guarded bool) {
+	c.stmt, c.mnemonic, c.guarded = s, c.Mnemonic(s), guarded
+	sp := c.spell(c.mnemonic)
+	if m := sp.mismatch; m != nil {
+		c.unrecognised(diag.New(m.Code, c.modifierSpan(m.Modifier), m.Message).WithHint(m.Hint))
+		return
+	}
+	if reading := &sp.readings[0]; reading.Form.Check == "call" {
+		c.resolveOperands(false)
+		c.checkCall()
+		return
+	}
+	unresolved := c.resolveOperands(true)
+	chosen := c.choose(sp)
+	if chosen != nil {
+		c.applyEffects()
+		if c.options.Record {
+			c.recordWrites(chosen)
+		}
+	}
+	if unresolved {
+		c.reportUndeclared(chosen != nil)
+	} else if chosen != nil && chosen.Form.Check != "" {
+		c.runCheck(chosen)
+	}
+}
+
+// resolveOperands looks up every name, and reports whether any is not declared.
+func (c *checker) resolveOperands(takesAddresses bool) (unresolved bool) {
+	parts := c.stmt.Parts
+	if cap(c.symbols) < parts.Len() {
+		c.symbols = make([]symbol, 2*parts.Len())
+	}
+	c.symbols, c.operands = c.symbols[:parts.Len()], c.operands[:0]
+	next := parts.First
+	for id := parts.First; id < parts.Limit; id++ {
+		if id == next {
+			c.operands, next = append(c.operands, id), c.After(id)
+		}
+		var sym symbol
+		if c.Exprs[id].Kind == ast.Name {
+			sym = c.resolve(id)
+			unresolved = unresolved || sym.kind == undeclared
+			if sym.kind == function && takesAddresses {
+				c.takeFunctionAddress(id, sym)
+			}
+		}
+		c.symbols[id-parts.First] = sym
+	}
+	return unresolved
+}
+
+// choose returns the first reading whose operands fit and whose gates are open.
+// If there is none, it reports the one that came closest and returns nil.
+func (c *checker) choose(sp *spelling) *instr.Reading {
+	var closest misfit
+	for i := range sp.readings {
+		reading := &sp.readings[i]
+		c.effects = c.effects[:0]
+		m, fits := c.fitOperands(reading)
+		if fits {
+			if sp.open[i] == c.epoch {
+				return reading
+			}
+			if m, fits = c.passGates(reading); fits {
+				sp.open[i] = c.epoch
+				return reading
+			}
+		}
+		if m.reading = reading; i == 0 || m.rank() > closest.rank() {
+			closest = m
+		}
+	}
+	c.reportMisfit(&closest, sp)
+	return nil
+}
+
+// passGates checks the gates of a reading, and records them if they are open.
+func (c *checker) passGates(reading *instr.Reading) (misfit, bool) {
+	for i := range reading.Features {
+		if feature := &reading.Features[i]; !c.allows(feature.Gate) {
+			return misfit{reason: closedGate, operand: len(c.operands), gate: &feature.Gate, modifier: feature.Modifier}, false
+		}
+	}
+	if c.options.Record {
+		for _, feature := range reading.Features {
+			c.need(feature.Gate, c.modifierSpan(feature.Modifier), c.featureName(reading, feature.Modifier))
+		}
+	}
+	return misfit{}, true
+}
+
+func (c *checker) featureName(reading *instr.Reading, modifier string) string {
+	if modifier == "" {
+		return diag.Quote(c.mnemonic)
+	}
+	return "'" + modifier + "' in '" + reading.Opcode.Name + "'"
+}
+
+// modifierSpan returns the place of a modifier, or else that of the whole mnemonic.
+func (c *checker) modifierSpan(modifier string) diag.Span {
+	start := c.stmt.Span.Start
+	if c.stmt.Head == 0 {
+		return c.Keyword(c.stmt)
+	}
+	if at := strings.LastIndex(c.mnemonic+".", modifier+"."); modifier != "" && at >= 0 {
+		return diag.Span{Start: start + uint32(at), End: start + uint32(at+len(modifier))}
+	}
+	return diag.Span{Start: start, End: start + uint32(c.stmt.Head)}
+}
+
+func (c *checker) applyEffects() {
+	for _, e := range c.effects {
+		switch e.kind {
+		case usesLabel:
+			if c.symbolAt(e.id).kind == undeclared {
+				c.body.forward = append(c.body.forward, forwardUse{e.id, -1})
+			}
+		case usesNarrowAddress:
+			c.narrowAddress(c.ExprSpan(e.id))
+		case readsParam, writesParam:
+			c.accessParam(e.id, e.kind == writesParam)
+		case passesGates:
+			for i := 0; c.options.Record && i < len(e.gates); i++ {
+				c.need(e.gates[i], c.ExprSpan(e.id), "this operand of "+diag.Quote(c.mnemonic))
+			}
+		}
+	}
+}
+
+// accessParam checks a load or store of a .param variable.
+func (c *checker) accessParam(id ast.ExprID, writes bool) {
+	sym, fn := c.symbolAt(id), c.body.fn
+	fault := ""
+	switch {
+	case sym.kind != localVar:
+	case contains(fn.Params, sym.index):
+		if writes {
+			fault = " is an input parameter, and so cannot be written"
+		}
+	case contains(fn.Results, sym.index):
+		if !writes {
+			fault = " is the function's result, and so cannot be read"
+		}
+	case c.guarded && c.isCallParam(sym):
+		fault = " belongs to a call, and so cannot be accessed under a guard"
+	}
+	if fault != "" {
+		c.report(c.declaredAt(diag.New(diag.Operand, c.ExprSpan(id), c.quote(c.ExprSpan(id))+fault), sym))
+	}
+}
+
+func contains(r ast.Range, index uint32) bool { return r.First <= index && index < r.Limit }
+
+// isCallParam reports whether sym is a .param variable that the body declares for a call.
+func (c *checker) isCallParam(sym symbol) bool {
+	fn := c.body.fn
+	return sym.space == isa.Param && sym.kind == localVar && c.module.header.Version >= 14 &&
+		!contains(fn.Params, sym.index) && !contains(fn.Results, sym.index)
+}
+
+// reportUndeclared reports the unresolved names that cannot be labels still to come.
+func (c *checker) reportUndeclared(fitted bool) {
+	// A branch that is at fault otherwise has its label to come all the same.
+	branches := strings.HasPrefix(c.mnemonic, "br")
+	for id := c.stmt.Parts.First; id < c.stmt.Parts.Limit; id++ {
+		if c.Exprs[id].Kind != ast.Name || c.symbolAt(id).kind != undeclared {
+			continue
+		}
+		if isForward := len(c.body.forward) > 0 && c.body.forward[len(c.body.forward)-1].id == id; !isForward && (fitted || !branches) {
+			c.undeclaredName(c.ExprSpan(id), c.ExprText(id))
+		}
+	}
+}
+
+func (c *checker) recordWrites(reading *instr.Reading) {
+	spare, next := len(c.operands)-reading.Required, 0
+	for i := range reading.Operands {
+		operand := &reading.Operands[i]
+		if operand.Optional {
+			if spare--; spare < 0 {
+				continue
+			}
+		}
+		if operand.Out {
+			c.markWritten(c.operands[next])
+		}
+		next++
+	}
+}
+
+// markWritten marks the names in a destination, but not the registers that only address it.
+func (c *checker) markWritten(operand ast.ExprID) {
+	kind := c.Exprs[operand].Kind
+	for id, end := operand, c.After(operand); id < end; id++ {
+		if c.Exprs[id].Kind == ast.Name && (kind != ast.Address && kind != ast.Index || !c.symbolAt(id).isRegister()) {
+			c.info.Uses[id] |= useWritten
+		}
+	}
+}

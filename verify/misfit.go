@@ -1,0 +1,134 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/isa/instr"
+)
+
+// A reason says why a reading does not fit. A higher one came closer.
+type reason uint8
+
+const (
+	wrongCount reason = iota
+	wrongShape
+	wrongPart
+	wrongValue
+	wrongElement
+	wrongSpace
+	explained
+	closedOperandGate
+	closedGate
+)
+
+// A misfit keeps what is needed to word an error. Most are dropped for a
+// reading that fits, so the wording waits.
+type misfit struct {
+	reason   reason
+	space    isa.Space
+	id       ast.ExprID // the expression at fault
+	operand  int
+	reading  *instr.Reading
+	wanted   *instr.Operand
+	gate     *isa.Gate
+	modifier string // what the gate is on; for explained, the rule that is broken
+}
+
+func (m *misfit) rank() int {
+	if m.reason == wrongCount {
+		return 0
+	}
+	return (m.operand+1)*int(closedGate+1) + int(m.reason)
+}
+
+// The next three fill in a misfit, and return false for the caller to pass on.
+
+func (m *misfit) explain(id ast.ExprID, rule string) bool {
+	m.reason, m.id, m.modifier = explained, id, rule
+	return false
+}
+
+func (m *misfit) wrongSpace(id ast.ExprID, shape *instr.Shape) bool {
+	m.reason, m.id, m.space = wrongSpace, id, shape.Space
+	return false
+}
+
+func (m *misfit) wrongElement(id ast.ExprID) bool {
+	m.reason, m.id = wrongElement, id
+	return false
+}
+
+func (c *checker) reportMisfit(m *misfit, sp *spelling) {
+	switch m.reason {
+	case wrongCount:
+		c.reportCount(sp)
+		return
+	case closedGate:
+		var gates []isa.Gate
+		for _, feature := range m.reading.Features {
+			gates = append(gates, feature.Gate)
+		}
+		c.report(c.closedGate(c.modifierSpan(m.modifier), c.featureName(m.reading, m.modifier), *m.gate, gates...))
+		return
+	default:
+	}
+	span := c.ExprSpan(m.id)
+	operand := fmt.Sprintf("operand %d of %s", m.operand+1, diag.Quote(c.mnemonic))
+	found, sym := c.describeExpr(m.id)
+	d := diag.New(diag.Operand, span, "")
+	switch m.reason {
+	case closedOperandGate:
+		c.report(c.closedGate(span, c.quote(span)+" as "+operand, *m.gate))
+		return
+	case wrongSpace:
+		d.Code, d.Message = diag.StateSpace, fmt.Sprintf("%s is an address in the %s space, but %s is %s", operand, m.space, c.quote(span), found)
+	case explained:
+		d.Message = fmt.Sprintf("in %s, %s, but %s is %s", operand, m.modifier, c.quote(span), found)
+	case wrongValue:
+		d.Message = fmt.Sprintf("%s must be %s, but is %d", operand, describeOperand(m.wanted), c.Int(m.id))
+	case wrongPart:
+		d.Message = fmt.Sprintf("this part of %s must be %s, but %s is %s", operand, describeOperand(m.wanted), c.quote(span), found)
+	default:
+		d.Message = fmt.Sprintf("%s must be %s, but %s is %s", operand, describeOperand(m.wanted), c.quote(span), found)
+	}
+	if sym.kind == special && m.reason == wrongShape && !m.wanted.Out && m.wanted.Shapes[0].Flags&instr.Special == 0 {
+		d.Hint = "copy it to a register with 'mov' first"
+	}
+	// A register of the wrong type is wrong in any version; other operands may be new.
+	if d = c.declaredAt(d, sym); sym.isRegister() && m.wanted.Shapes[0].Kind == instr.Value || m.reason == wrongSpace {
+		c.report(d)
+	} else {
+		c.unrecognised(d)
+	}
+}
+
+func (c *checker) reportCount(sp *spelling) {
+	var counts []int
+	for _, reading := range sp.readings {
+		for n := reading.Required; n <= len(reading.Operands); n++ {
+			counts = append(counts, n)
+		}
+	}
+	slices.Sort(counts)
+	counts = slices.Compact(counts)
+	words := make([]string, len(counts))
+	for i, n := range counts {
+		words[i] = strconv.Itoa(n)
+	}
+	words[len(words)-1] = diag.Count(counts[len(counts)-1], "operand")
+	d := diag.New(diag.OperandCount, c.modifierSpan(""), fmt.Sprintf("%s takes %s, but has %d", diag.Quote(c.mnemonic), diag.OneOf(words), len(c.operands)))
+	if first := &sp.readings[0]; len(c.operands) < first.Required && len(sp.readings) == 1 {
+		d.Hint = fmt.Sprintf("operand %d is %s", first.Required, describeOperand(&first.Operands[first.Required-1]))
+	}
+	// New versions add operands, but take none away.
+	if len(c.operands) > counts[0] {
+		c.unrecognised(d)
+	} else {
+		c.report(d)
+	}
+}

@@ -1,0 +1,241 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/lexer"
+)
+
+// resolve returns what the Name at id refers to, and records the use.
+func (c *checker) resolve(id ast.ExprID) symbol {
+	k := makeKey(c.ExprText(id))
+	if i := c.locals.find(&k); i >= 0 {
+		sym := c.locals.entries[i].symbol
+		if c.options.Record {
+			c.recordLocal(id, sym)
+		}
+		return sym
+	}
+	if i := c.globals.find(&k); i >= 0 {
+		sym := c.globals.entries[i].symbol
+		if g := &c.info.Globals[sym.index]; !g.IsUsed {
+			g.IsUsed, g.FirstUse = true, id
+		}
+		if c.options.Record {
+			c.info.Uses[id] = makeUse(UsesGlobal, sym.index)
+		}
+		return sym
+	}
+	if k.name[0] != '%' {
+		return symbol{}
+	}
+	register := isa.LookupSpecial(k.name)
+	if register == nil {
+		return symbol{}
+	}
+	c.require(isa.Since(register.Version, register.SM), c.ExprSpan(id), k.name)
+	return symbol{kind: special, typ: register.Type, lanes: register.Lanes, index: uint32(register.Narrowest)}
+}
+
+func (c *checker) recordLocal(id ast.ExprID, sym symbol) {
+	kind := UsesLocal
+	if sym.kind == label {
+		kind = UsesLabel
+	}
+	c.info.Uses[id] = makeUse(kind, sym.index)
+}
+
+// variable returns the declaration of a symbol that is a variable, or nil.
+func (c *checker) variable(sym symbol) *ast.Var {
+	switch sym.kind {
+	case localVar:
+		return &c.Vars[sym.index]
+	case globalVar:
+		return &c.Vars[c.info.Globals[sym.index].Decl]
+	default:
+		return nil
+	}
+}
+
+func (c *checker) funcOf(sym symbol) *ast.Func { return &c.Funcs[c.info.Globals[sym.index].Decl] }
+
+// declaredAt adds to d the place where sym is declared, if it has one.
+func (c *checker) declaredAt(d diag.Diagnostic, sym symbol) diag.Diagnostic {
+	var span diag.Span
+	switch sym.kind {
+	case localVar, globalVar:
+		span = c.variable(sym).Name
+	case function:
+		span = c.funcOf(sym).Name
+	case label:
+		span = c.ExprSpan(c.Stmts[sym.index].Parts.First)
+	default:
+		return d
+	}
+	return d.WithNote(span, c.quote(span)+" is declared here")
+}
+
+// declareLocal adds a name to the innermost block, unless it is there already.
+func (c *checker) declareLocal(name diag.Span, sym symbol) {
+	k, e := makeKey(c.Text(name)), entry{symbol: sym, name: name}
+	var rival int
+	switch {
+	case sym.kind == label:
+		rival = c.locals.findExact(&k)
+	case c.Vars[sym.index].Flags&ast.IsSeries != 0:
+		k, e.count = seriesKey(k.name), uint32(c.Members(&c.Vars[sym.index]))
+		rival = max(c.locals.findExact(&k), c.memberDeclaredAlone(k.name, e.count))
+	default:
+		rival = c.locals.find(&k)
+	}
+	if rival >= c.innermost().start {
+		c.duplicate(name, c.locals.entries[rival].name)
+		return
+	}
+	e.hash = k.hash
+	c.locals.add(e)
+}
+
+// memberDeclaredAlone returns the entry of the innermost block that the series
+// "prefix<count>" would declare again, or -1. Each entry is looked at only once.
+func (c *checker) memberDeclaredAlone(prefix string, count uint32) int {
+	b := c.innermost()
+	for ; b.numbered < len(c.locals.entries); b.numbered++ {
+		e := &c.locals.entries[b.numbered]
+		k := makeKey(c.Text(e.name))
+		if e.kind != localVar || e.hash&seriesBit != 0 || k.prefix == k.name {
+			continue
+		}
+		at := blockPrefix{b.open, k.prefix}
+		if lowest, found := c.body.lowest[at]; !found || k.number() < lowest.number {
+			c.body.lowest[at] = numberedEntry{k.number(), b.numbered}
+		}
+	}
+	if lowest, found := c.body.lowest[blockPrefix{b.open, prefix}]; found && lowest.number < count {
+		return lowest.entry
+	}
+	return -1
+}
+
+type blockPrefix struct {
+	open   uint32
+	prefix string
+}
+
+type numberedEntry struct {
+	number uint32
+	entry  int
+}
+
+func (c *checker) duplicate(name, first diag.Span) {
+	c.report(diag.New(diag.DuplicateName, name, c.quote(name)+" is already defined").WithNote(first, "first defined here"))
+}
+
+// isReserved reports, as an error, a name at module scope that ptxas predefines.
+func (c *checker) isReserved(name diag.Span) bool {
+	text := c.Text(name)
+	if text != "A7" && (text[0] != '%' || isa.LookupSpecial(text) == nil) {
+		return false
+	}
+	c.errorf(diag.DuplicateName, name, "%s is predefined", c.quote(name))
+	return true
+}
+
+// undeclaredName reports a name that resolves to nothing, once per function.
+func (c *checker) undeclaredName(span diag.Span, name string) {
+	if c.module.poisoned == nil {
+		c.module.poisoned = c.namesInBadText()
+	}
+	if c.module.poisoned[name] || c.module.poisoned[makeKey(name).prefix+"<"] || c.body.reported[name] || c.info.Diagnostics.Full() {
+		return
+	}
+	if c.body.fn != nil {
+		c.body.reported[name] = true
+	}
+	d := diag.New(diag.UndeclaredName, span, diag.Quote(name)+" is not declared")
+	k := makeKey(name)
+	series := seriesKey(k.prefix)
+	if i := c.locals.findExact(&series); i >= 0 && k.prefix != name {
+		e := &c.locals.entries[i]
+		c.report(d.WithNote(e.name, fmt.Sprintf("this declares %s, numbered from 0", diag.Count(int(e.count), "name"))))
+		return
+	}
+	if later, found := c.declaredElsewhere(name); found {
+		c.report(c.tooEarly(d, later))
+		return
+	}
+	const mostCompared = 2000
+	candidates := slices.Concat(c.locals.similar(name, mostCompared), c.globals.similar(name, mostCompared))
+	if name[0] != '%' {
+		c.report(d.WithHint(diag.DidYouMean(name, candidates)))
+		return
+	}
+	for _, register := range isa.Specials() {
+		candidates = append(candidates, register.Name)
+	}
+	if d = d.WithHint(diag.DidYouMean(name, candidates)); k.prefix == name {
+		c.unrecognised(d) // it may be a new special register
+	} else {
+		c.report(d)
+	}
+}
+
+func (c *checker) tooEarly(d diag.Diagnostic, later diag.Span) diag.Diagnostic {
+	d.Message = c.quote(later) + " is used before it is declared"
+	if c.body.fn == nil {
+		d.Hint = "an initial value can refer to a .visible or .weak variable once an .extern declaration of it has come first"
+	}
+	return d.WithNote(later, "it is declared here")
+}
+
+// declaredElsewhere finds a name among all that the module declares at module scope.
+func (c *checker) declaredElsewhere(name string) (diag.Span, bool) {
+	if c.module.topLevel == nil {
+		c.module.topLevel = map[string]diag.Span{}
+		for _, item := range slices.Backward(c.Items) {
+			if item.Kind == ast.Function {
+				c.module.topLevel[c.Text(c.Funcs[item.Parts.First].Name)] = c.Funcs[item.Parts.First].Name
+			} else if item.Kind == ast.Variables {
+				for _, v := range c.VarsIn(item.Parts) {
+					c.module.topLevel[c.Text(v.Name)] = v.Name
+				}
+			}
+		}
+	}
+	span, found := c.module.topLevel[name]
+	return span, found
+}
+
+// namesInBadText returns the names that a statement which did not parse may
+// have declared. A series is there as its prefix and "<".
+func (c *checker) namesInBadText() map[string]bool {
+	names := map[string]bool{}
+	add := func(span diag.Span) {
+		src := c.Source.Text[:span.End]
+		first := lexer.Next(src, span.Start)
+		declares := first.Kind != lexer.Name && first.Kind != lexer.At
+		for t := first; t.Kind != lexer.EOF; {
+			next := lexer.Next(src, t.End)
+			if t.Kind == lexer.Name && (declares || next.Kind == lexer.Colon || t == first) {
+				if names[src[t.Start:t.End]] = true; next.Kind != lexer.Comma && next.Kind != lexer.Semicolon {
+					names[src[t.Start:t.End]+"<"] = true
+				}
+			}
+			t = next
+		}
+	}
+	for _, stmts := range [][]ast.Stmt{c.Items, c.Stmts} {
+		for _, s := range stmts {
+			if s.Kind == ast.Bad {
+				add(s.Span)
+			} else if s.Kind == ast.Function && c.Funcs[s.Parts.First].IsBroken {
+				add(diag.Span{Start: s.Span.Start, End: c.Stmts[c.Funcs[s.Parts.First].Body.First].Span.Start})
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,200 @@
+package verify
+
+import (
+	"path"
+	"slices"
+
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/isa/instr"
+)
+
+// fitOperands holds the operands of the instruction against one reading of it.
+func (c *checker) fitOperands(reading *instr.Reading) (misfit, bool) {
+	if given := len(c.operands); given < reading.Required || given > len(reading.Operands) {
+		return misfit{reason: wrongCount}, false
+	}
+	return c.fitList(reading.Operands, c.operands, reading.Required)
+}
+
+// fitList matches operands to their descriptions. The optional ones that are given are the first.
+func (c *checker) fitList(wanted []instr.Operand, given []ast.ExprID, required int) (misfit, bool) {
+	spare, next := len(given)-required, 0
+	for i := range wanted {
+		operand := &wanted[i]
+		if operand.Optional {
+			if spare--; spare < 0 {
+				continue
+			}
+		}
+		if m, fits := c.fitOperand(operand, given[next]); !fits {
+			m.operand = next
+			return m, false
+		}
+		next++
+	}
+	return misfit{}, true
+}
+
+func (c *checker) fitOperand(operand *instr.Operand, id ast.ExprID) (misfit, bool) {
+	if c.Exprs[id].Kind == ast.Pair {
+		return c.fitPair(operand, id)
+	}
+	if operand.Pair != nil && !operand.Pair.Optional {
+		return misfit{reason: wrongShape, wanted: operand, id: id}, false
+	}
+	return c.fitShapes(operand, id)
+}
+
+func (c *checker) fitPair(operand *instr.Operand, id ast.ExprID) (misfit, bool) {
+	first, second := id+1, c.After(id+1)
+	// ptxas takes "d|_" for "d" in any instruction.
+	dropsSecond := c.Exprs[second].Kind == ast.Sink
+	if operand.Pair == nil && !dropsSecond || c.Exprs[first].Kind == ast.Sink && dropsSecond {
+		return misfit{reason: wrongShape, wanted: operand, id: id}, false
+	}
+	if m, fits := c.fitShapes(operand, first); !fits || operand.Pair == nil {
+		return m, fits
+	}
+	return c.fitShapes(operand.Pair, second)
+}
+
+func (c *checker) fitShapes(operand *instr.Operand, id ast.ExprID) (misfit, bool) {
+	closest := misfit{reason: wrongShape, wanted: operand, id: id}
+	effects := len(c.effects)
+	for i := range operand.Shapes {
+		shape := &operand.Shapes[i]
+		m := misfit{reason: wrongShape, wanted: operand, id: id}
+		fits := false
+		switch shape.Kind {
+		case instr.Value:
+			fits = c.fitsValue(shape, id, operand.Out)
+		case instr.Constant:
+			fits = c.fitsConstant(shape, id, &m)
+		case instr.Vector:
+			fits = c.fitsVector(shape, id, operand.Out, &m)
+		case instr.Address:
+			fits = c.fitsAddress(shape, id, operand.Out, &m)
+		case instr.Tuple:
+			fits = c.fitsTuple(shape, id, &m)
+		case instr.Symbol:
+			fits = c.fitsSymbol(shape, id, &m)
+		case instr.Sink:
+			fits = c.Exprs[id].Kind == ast.Sink
+		case instr.Label:
+			fits = c.fitsLabel(id)
+		}
+		if fits && (shape.Gates == nil || c.passesShapeGates(shape, id, &m)) {
+			return misfit{}, true
+		}
+		if c.effects = c.effects[:effects]; m.reason > closest.reason {
+			closest = m
+		}
+	}
+	return closest, false
+}
+
+func (c *checker) passesShapeGates(shape *instr.Shape, id ast.ExprID, m *misfit) bool {
+	for i := range shape.Gates {
+		if !c.allows(shape.Gates[i]) {
+			m.reason, m.gate = closedOperandGate, &shape.Gates[i]
+			return false
+		}
+	}
+	c.effects = append(c.effects, effect{passesGates, id, shape.Gates})
+	return true
+}
+
+// fitsValue checks a scalar operand.
+func (c *checker) fitsValue(shape *instr.Shape, id ast.ExprID, out bool) bool {
+	switch e := &c.Exprs[id]; e.Kind {
+	case ast.Name:
+		sym := c.symbolAt(id)
+		if e.Flags&ast.HasOffset != 0 {
+			return !out && sumFits(sym, shape)
+		}
+		return shape.Flags&instr.MustSelect == 0 && nameFits(sym, shape, out)
+	case ast.Int, ast.Float32, ast.Float64:
+		return e.Flags&ast.Poisoned != 0 || !out && shape.Flags&instr.NoConstant == 0 && constantFits(e.Kind, shape.Type)
+	case ast.Not:
+		sym := c.symbolAt(id + 1)
+		return !out && shape.Type == isa.Pred && (sym.kind == undeclared || sym.typ == isa.Pred)
+	case ast.Negate:
+		return !out && shape.Flags&instr.Negatable != 0 && c.fitsValue(shape, id+1, out)
+	case ast.Select:
+		if lane, isLane := c.lane(id); isLane {
+			return shape.Flags&instr.MustSelect == 0 && nameFits(lane, shape, out)
+		}
+		selector := c.ExprText(id + 2)
+		return nameFits(c.symbolAt(id+1), shape, out) && slices.ContainsFunc(shape.Selectors, func(pattern string) bool {
+			matched, _ := path.Match(pattern, selector) // the patterns are ours, and well-formed
+			return matched
+		})
+	default:
+		return false
+	}
+}
+
+// lane returns what "v.x" refers to, if the Select at id picks an element of a vector.
+func (c *checker) lane(id ast.ExprID) (symbol, bool) {
+	sym := c.symbolAt(id + 1)
+	switch c.ExprText(id + 2) {
+	case ".x", ".y", ".z", ".w", ".r", ".g", ".b", ".a":
+	default:
+		return sym, sym.kind == undeclared
+	}
+	if sym.lanes == 0 {
+		return sym, sym.kind == undeclared
+	}
+	// ptxas forgets all of an element's type but its size.
+	if sym.lanes = 0; sym.kind != special {
+		sym.typ = bitsType(sym.typ.Bits())
+	}
+	return sym, true
+}
+
+func (c *checker) fitsConstant(shape *instr.Shape, id ast.ExprID, m *misfit) bool {
+	e := &c.Exprs[id]
+	if e.Kind != ast.Int || e.Flags&ast.Poisoned != 0 {
+		return e.Flags&ast.Poisoned != 0
+	}
+	value, r := c.Int(id), shape.Range
+	if r != nil && (value < r.Min || value > r.Max || value%r.Step != 0) || shape.Values != nil && !slices.Contains(shape.Values, value) {
+		m.reason = wrongValue
+		return false
+	}
+	return true
+}
+
+func (c *checker) fitsLabel(id ast.ExprID) bool {
+	if e := &c.Exprs[id]; e.Kind != ast.Name || e.Flags != 0 {
+		return false
+	}
+	c.effects = append(c.effects, effect{kind: usesLabel, id: id})
+	kind := c.symbolAt(id).kind
+	return kind == label || kind == undeclared
+}
+
+// fitsTuple checks "[image, sampler, {x, y}]".
+func (c *checker) fitsTuple(shape *instr.Shape, id ast.ExprID, m *misfit) bool {
+	if e := &c.Exprs[id]; e.Kind != ast.Address || e.Flags != 0 {
+		return false
+	}
+	const mostParts = 3 // as the parser has it
+	given := slices.AppendSeq(make([]ast.ExprID, 0, mostParts), c.Each(c.Children(id)))
+	required := 0
+	for i := range shape.Parts {
+		if !shape.Parts[i].Optional {
+			required++
+		}
+	}
+	if len(given) < required || len(given) > len(shape.Parts) {
+		return false
+	}
+	inner, fits := c.fitList(shape.Parts, given, required)
+	if !fits {
+		*m = inner
+		m.reason = max(m.reason, wrongPart)
+	}
+	return fits
+}

@@ -1,0 +1,175 @@
+package verify
+
+import (
+	"math/bits"
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+)
+
+type symbolKind uint8
+
+const (
+	undeclared symbolKind = iota
+	localVar              // index is into Vars
+	globalVar             // index is into Info.Globals
+	function              // index is into Info.Globals
+	label                 // index is into Stmts
+	special               // index is the narrowest read, in bits
+)
+
+// A symbol is what a name means. It repeats the facts that most operands are checked against.
+type symbol struct {
+	index uint32
+	kind  symbolKind
+	typ   isa.Type
+	lanes uint8
+	space isa.Space
+}
+
+func (s symbol) isRegister() bool { return s.space == isa.Reg }
+
+func (s symbol) isInMemory() bool { return s.space > isa.Reg }
+
+// A scope is a stack of names with a hash index. Unlike a Go map it can drop
+// the names of an inner block at once, and it finds both "%r12" and the series
+// "%r<20>" in one pass over the name.
+type scope struct {
+	src     string
+	entries []entry
+	buckets []int32 // one more than the index of the newest entry with this hash
+	series  int     // how many entries are series
+}
+
+type entry struct {
+	symbol
+	name  diag.Span
+	hash  uint32
+	older int32  // the next entry in the bucket, counted like buckets
+	count uint32 // how many members a series has
+}
+
+const (
+	// seriesBit marks the hash of a series, so that "%r<2>" and "%r" are different names.
+	seriesBit      = 1 << 31
+	initialBuckets = 256
+)
+
+// A key is a name prepared for look-up.
+type key struct {
+	name       string
+	hash       uint32
+	prefix     string // the name without its trailing digits
+	prefixHash uint32
+}
+
+func makeKey(name string) key {
+	const fnvOffset, fnvPrime = 2166136261, 16777619
+	hash, prefixHash, prefixLen := uint32(fnvOffset), uint32(0), 0
+	for i := range len(name) {
+		hash = (hash ^ uint32(name[i])) * fnvPrime
+		if name[i]-'0' > 9 {
+			prefixHash, prefixLen = hash, i+1
+		}
+	}
+	return key{name, hash &^ seriesBit, name[:prefixLen], prefixHash | seriesBit}
+}
+
+// seriesKey returns the key under which the series "name<n>" is declared.
+func seriesKey(name string) key {
+	return key{name: name, hash: makeKey(name).hash | seriesBit, prefix: name}
+}
+
+// number returns the trailing digits of the name, wrapping around as ptxas does.
+func (k *key) number() (n uint32) {
+	for i := len(k.prefix); i < len(k.name); i++ {
+		n = n*10 + uint32(k.name[i]-'0')
+	}
+	return n
+}
+
+func (s *scope) reset(file *ast.File) {
+	s.truncate(0)
+	s.src = file.Source.Text
+	if s.buckets == nil {
+		s.buckets = make([]int32, initialBuckets)
+	}
+	// Reserved in one piece, as growing would double the peak memory.
+	if room := len(file.Vars) + len(file.Funcs) + len(file.Stmts)/2; cap(s.entries) < room {
+		s.entries = make([]entry, 0, room)
+	}
+}
+
+func (s *scope) bucket(hash uint32) *int32 {
+	return &s.buckets[(hash^hash>>15)&uint32(len(s.buckets)-1)]
+}
+
+func (s *scope) add(e entry) {
+	if len(s.entries) >= len(s.buckets) {
+		s.buckets = make([]int32, 2<<bits.Len(uint(len(s.entries))))
+		for i := range s.entries {
+			s.link(i)
+		}
+	}
+	s.entries = append(s.entries, e)
+	s.link(len(s.entries) - 1)
+	s.series += int(e.hash / seriesBit)
+}
+
+func (s *scope) link(i int) {
+	bucket := s.bucket(s.entries[i].hash)
+	s.entries[i].older, *bucket = *bucket, int32(i+1)
+}
+
+// truncate forgets all but the first n entries.
+func (s *scope) truncate(n int) {
+	for i := len(s.entries) - 1; i >= n; i-- {
+		e := &s.entries[i]
+		*s.bucket(e.hash) = e.older
+		s.series -= int(e.hash / seriesBit)
+	}
+	s.entries = s.entries[:n]
+}
+
+// findExact returns the index of the newest entry with the key's very name, or -1.
+func (s *scope) findExact(k *key) int {
+	for i := *s.bucket(k.hash); i > 0; {
+		e := &s.entries[i-1]
+		if e.hash == k.hash && s.src[e.name.Start:e.name.End] == k.name {
+			return int(i - 1)
+		}
+		i = e.older
+	}
+	return -1
+}
+
+// find returns the index of the newest entry that is the name or a series with it, or -1.
+func (s *scope) find(k *key) int {
+	found := s.findExact(k)
+	if s.series == 0 || len(k.prefix) == len(k.name) {
+		return found
+	}
+	for i := *s.bucket(k.prefixHash); int(i-1) > found; {
+		e := &s.entries[i-1]
+		if e.hash == k.prefixHash && s.src[e.name.Start:e.name.End] == k.prefix && k.number() < e.count {
+			return int(i - 1)
+		}
+		i = e.older
+	}
+	return found
+}
+
+// similar returns up to limit of the newest names that start as name does, for a suggestion.
+func (s *scope) similar(name string, limit int) (names []string) {
+	for i := len(s.entries) - 1; i >= max(0, len(s.entries)-limit); i-- {
+		e := &s.entries[i]
+		candidate := s.src[e.name.Start:e.name.End]
+		if e.hash&seriesBit != 0 {
+			candidate += name[len(strings.TrimRight(name, "0123456789")):]
+		}
+		names = append(names, candidate)
+	}
+	return names
+}

@@ -1,0 +1,205 @@
+package verify
+
+import (
+	"math"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+)
+
+// checkSignature checks the parameters and directives of a function or call prototype.
+func (c *checker) checkSignature(fn *ast.Func, isPrototype bool) {
+	if fn.IsUnified {
+		c.require(isa.Since(80, 90), fn.Name, "the attribute .unified")
+	}
+	c.checkDirectives(fn)
+	if fn.IsKernel {
+		c.checkKernelParams(fn)
+		return
+	}
+	for id := fn.Results.First; id < fn.Results.Limit; id++ {
+		v := &c.Vars[id]
+		c.checkFuncParam(v, fn, isPrototype)
+		if c.SizeOf(v) == 0 {
+			c.badDeclaration(v, "is a result, and so needs a length")
+		}
+	}
+	for id := fn.Params.First; id < fn.Params.Limit; id++ {
+		v := &c.Vars[id]
+		c.checkFuncParam(v, fn, isPrototype)
+		if c.SizeOf(v) == 0 {
+			c.require(isa.Since(60, 30), v.Name, "an array parameter without a length")
+			if id+1 < fn.Params.Limit {
+				c.badDeclaration(v, "needs a length, as it is not the last parameter")
+			}
+		}
+	}
+	if results := c.VarsIn(fn.Results); len(results) > 1 {
+		inRegisters := results[0].Space == isa.Reg && results[1].Space == isa.Reg
+		if !inRegisters || !isPrototype && c.linksSeparately() {
+			c.report(diag.New(diag.Declaration, results[1].Name, "a function can have only one result").
+				WithHint("return an array in .param"))
+		}
+	}
+	if fn.HasBody {
+		c.checkABI(fn, diag.Span{})
+	}
+}
+
+func (c *checker) checkFuncParam(v *ast.Var, fn *ast.Func, isPrototype bool) {
+	c.checkType(v)
+	switch {
+	case v.Space != isa.Reg && v.Space != isa.Param:
+		c.badDeclaration(v, "is a parameter, and so must be in .param or .reg")
+	case v.Flags&(ast.IsPointer|ast.AlignedLate) != 0:
+		c.badDeclaration(v, "has .ptr or .align after its type, which only a kernel's parameters can have")
+	case v.Type.Class() == isa.Opaque && v.Space == isa.Param:
+		c.badDeclaration(v, "is a texture, sampler or surface, which only a kernel can take")
+	case v.Type == isa.Pred && v.Space == isa.Param && fn.HasBody:
+		c.badDeclaration(v, "is a predicate, which must be in .reg")
+	case !isPrototype && c.Text(v.Name) == "_":
+		c.errorf(diag.Declaration, v.Name, "a parameter needs a name; '_' is for .callprototype")
+	case v.Space == isa.Param:
+		c.require(isa.Since(20, 20), v.Name, "a .param parameter of a device function")
+		c.checkParamStorage(v, !isPrototype)
+	}
+}
+
+// checkABI reports the narrow parameters and results that the calling
+// convention lacks. They matter once the function is defined, or called at a place.
+func (c *checker) checkABI(fn *ast.Func, call diag.Span) {
+	if !c.linksSeparately() {
+		return
+	}
+	for _, list := range [...]ast.Range{fn.Results, fn.Params} {
+		for id := list.First; id < list.Limit; id++ {
+			v := &c.Vars[id]
+			if v.Type != isa.Pred && (v.Type.Class() != isa.Integer || v.Type.Bits() >= 32) || v.IsArray() || v.Lanes != 0 {
+				continue
+			}
+			d := diag.New(diag.CallingConvention, v.Name, "a device function cannot take or return a "+v.Type.String()).WithHint("widen it to 32 bits")
+			if call != (diag.Span{}) {
+				d = d.WithNote(v.Name, "declared here")
+				d.Span = call
+			}
+			c.report(d)
+			return
+		}
+	}
+}
+
+func (c *checker) checkKernelParams(fn *ast.Func) {
+	if fn.HasParams {
+		c.require(isa.Since(14, 0), fn.Name, "a kernel's parameter list")
+	}
+	for id := fn.Params.First; id < fn.Params.Limit; id++ {
+		v := &c.Vars[id]
+		c.checkType(v)
+		switch {
+		case v.Space != isa.Param:
+			c.badDeclaration(v, "is a kernel's parameter, and so must be in .param")
+		case v.Type == isa.Pred:
+			c.badDeclaration(v, "is a predicate, which must be in .reg")
+		case c.SizeOf(v) == 0:
+			c.badDeclaration(v, "is a kernel's parameter, and so needs a length")
+		default:
+			c.checkParamStorage(v, false)
+		}
+		if v.Flags&ast.IsPointer != 0 {
+			c.require(isa.Since(22, 0), v.Name, ".ptr")
+		}
+	}
+	const oldestLimit, smallLimit, limit = 256, 4352, 32764
+	switch size := ParamBytes(c.File, fn); {
+	case !fn.HasBody:
+	case size > limit:
+		c.errorf(diag.SizeLimit, fn.Name, "the parameters of %s take %d bytes, but the limit is %d", c.quote(fn.Name), size, limit)
+	case size > smallLimit:
+		c.require(isa.Since(81, 70), fn.Name, "a parameter list of more than 4352 bytes")
+	case size > oldestLimit:
+		c.require(isa.Since(15, 0), fn.Name, "a parameter list of more than 256 bytes")
+	}
+}
+
+// ParamBytes returns the size of a kernel's parameters with their padding.
+// Textures, samplers and surfaces do not count.
+func ParamBytes(file *ast.File, fn *ast.Func) (size uint64) {
+	for id := fn.Params.First; id < fn.Params.Limit; id++ {
+		if v := &file.Vars[id]; v.Type.Class() != isa.Opaque {
+			size = file.Place(size, v)
+		}
+	}
+	return size
+}
+
+// directiveGate returns the gate of a function's directive, and whether its numbers must be above zero.
+func directiveGate(name string) (gate isa.Gate, positive bool) {
+	switch name {
+	case ".maxnreg", ".maxntid":
+		return isa.Since(13, 0), true
+	case ".local_maxnreg":
+		return isa.Since(88, 0), true
+	case ".maxnctapersm":
+		return isa.Gate{Kind: isa.Until, Version: 21, Instead: ".minnctapersm"}, true
+	case ".minnctapersm":
+		return isa.Since(20, 0), true
+	case ".reqntid":
+		return isa.Since(21, 0), true
+	case ".noreturn":
+		return isa.Since(64, 30), false
+	case ".reqnctapercluster", ".explicitcluster", ".maxclusterrank":
+		return isa.Since(78, 90), false
+	case ".blocksareclusters":
+		return isa.Since(90, 90), false
+	case ".abi_preserve", ".abi_preserve_control":
+		return isa.Since(90, 80), false
+	}
+	return isa.Gate{}, false
+}
+
+func (c *checker) checkDirectives(fn *ast.Func) {
+	if fn.Directives.Len() == 0 {
+		return
+	}
+	seen := map[string]diag.Span{}
+	for id := range c.Each(fn.Directives) {
+		span, values := c.ExprSpan(id+1), ast.Range{First: id + 2, Limit: c.After(id)}
+		name := c.Text(span)
+		if name == ".pragma" {
+			c.pragma(values, span, false)
+			continue
+		}
+		gate, positive := directiveGate(name)
+		c.require(gate, span, name)
+		for value := range c.Each(values) {
+			if n := uint64(c.Int(value)); n > math.MaxUint32 || n == 0 && positive {
+				c.errorf(diag.Directive, c.ExprSpan(value), "%d is out of range for %s", n, name)
+			}
+		}
+		if _, repeated := seen[name]; repeated && !fn.IsKernel {
+			c.errorf(diag.Directive, span, "%s is given twice", name)
+		}
+		seen[name] = span
+	}
+	has := func(name string) bool { return seen[name] != diag.Span{} }
+	for _, pair := range [...][2]string{{".maxntid", ".reqntid"}, {".reqnctapercluster", ".maxclusterrank"}} {
+		if has(pair[0]) && has(pair[1]) {
+			c.errorf(diag.Directive, c.signatureEnd(fn), "%s and %s exclude each other", pair[0], pair[1])
+		}
+	}
+	if has(".blocksareclusters") && (!has(".reqntid") || !has(".reqnctapercluster")) {
+		c.errorf(diag.Directive, c.signatureEnd(fn), ".blocksareclusters needs both .reqntid and .reqnctapercluster")
+	}
+	if has(".noreturn") && fn.Results.Len() > 0 {
+		c.errorf(diag.Directive, seen[".noreturn"], "a function with a result cannot be .noreturn")
+	}
+}
+
+// signatureEnd returns the place where the directives of a function are complete.
+func (c *checker) signatureEnd(fn *ast.Func) diag.Span {
+	if fn.HasBody {
+		return c.Stmts[fn.Body.First].Span
+	}
+	return fn.Name
+}

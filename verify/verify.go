@@ -1,0 +1,167 @@
+// Package verify checks a parsed module the way NVIDIA's ptxas does, without CUDA.
+//
+// An error from this package means that ptxas refuses the module. Where ptxas
+// is laxer than the PTX manual, so is this package.
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+)
+
+// Options adjust a check. The zero value checks a module as it is written.
+type Options struct {
+	// Order lists the indexes of the file's Items in the order that the
+	// assembler gives them. ptxas wants names declared before their use, and
+	// compiler output gets there only by being arranged. Nil means source order.
+	Order []uint32
+	// GPU, if set, must be able to run the module.
+	GPU isa.Target
+	// Record fills in the Uses and Needs of the result.
+	Record bool
+}
+
+// Check returns the diagnostics of a module, those of the parser included, and what it declares.
+func Check(file *ast.File, options Options) *Info {
+	return new(Checker).Check(file, options)
+}
+
+// Checker checks one module after another, and keeps its memory and what it
+// has learnt about instruction spellings. The zero value is ready for use.
+type Checker struct {
+	c checker
+}
+
+// Check is like the function [Check]. Its result is valid until the next call.
+func (k *Checker) Check(file *ast.File, options Options) *Info {
+	c := &k.c
+	c.reset(file, options)
+	if c.checkHeader() {
+		if options.Order == nil {
+			for i := range file.Items {
+				c.item(uint32(i))
+			}
+		}
+		for _, i := range options.Order {
+			c.item(i)
+		}
+		c.finish()
+	}
+	if c.info.Diagnostics.Full() {
+		end := uint32(len(file.Source.Text))
+		c.info.Diagnostics = append(c.info.Diagnostics, diag.New(diag.LimitExceeded, diag.Span{Start: end, End: end},
+			fmt.Sprintf("stopped after %d errors; the rest of the module was not checked", diag.MaxPerModule)))
+	}
+	c.info.Diagnostics.Sort()
+	return c.info
+}
+
+type checker struct {
+	*ast.File
+	options Options
+	info    *Info
+
+	module moduleState
+	body   bodyState
+	debug  debugState
+
+	globals, locals scope
+	spellings       map[string]*spelling
+	// epoch changes with the header, and outdates what spellings remember about gates.
+	epoch int
+
+	instruction
+}
+
+// moduleState is what the checker knows about the module so far.
+type moduleState struct {
+	header      isa.Header // what gates are held against
+	gated       bool       // the header is sound enough for that
+	headerItems uint32     // how many items the header takes
+	independent bool       // .target texmode_independent
+	debugTarget diag.Span  // .target debug
+	constBytes  uint64
+	textureMode diag.Span
+	needed      map[needKey]bool     // the features already in Info.Needs
+	topLevel    map[string]diag.Span // all names at module scope, for messages
+	poisoned    map[string]bool      // names whose failure to resolve needs no further word
+}
+
+func (c *checker) reset(file *ast.File, options Options) {
+	info := &Info{Diagnostics: slices.Clone(file.Errors)}
+	if c.info != nil {
+		info.Globals, info.Uses = c.info.Globals[:0], c.info.Uses[:0]
+	}
+	if options.Record {
+		info.Uses = slices.Grow(info.Uses, len(file.Exprs))[:len(file.Exprs)]
+		clear(info.Uses)
+	}
+	c.File, c.options, c.info = file, options, info
+	c.module, c.debug = moduleState{}, debugState{}
+	c.globals.reset(file)
+	c.locals.reset(file)
+	c.epoch++
+}
+
+func (c *checker) item(index uint32) {
+	if c.info.Diagnostics.Full() {
+		return
+	}
+	switch s := &c.Items[index]; s.Kind {
+	case ast.Version, ast.Target, ast.AddressSize:
+		if index >= c.module.headerItems {
+			c.misplacedHeader(s)
+		}
+	case ast.Variables:
+		for id := s.Parts.First; id < s.Parts.Limit; id++ {
+			c.globalVariable(id)
+		}
+	case ast.Function:
+		c.function(s.Parts.First)
+	case ast.Alias:
+		c.alias(s)
+	case ast.FileName:
+		c.fileName(s)
+	case ast.Section:
+		c.section(s)
+	case ast.Pragma:
+		c.pragma(s.Parts, s.Span, false)
+	case ast.Dwarf:
+		c.require(isa.Gate{Kind: isa.Until, Version: 20, Instead: ".section"}, s.Span, "@@DWARF")
+	default:
+	}
+}
+
+// finish makes the checks that need the whole module.
+func (c *checker) finish() {
+	if c.info.Diagnostics.Full() {
+		return
+	}
+	c.checkBodiesExist()
+	c.finishDebug()
+}
+
+func (c *checker) report(d diag.Diagnostic) {
+	if !c.info.Diagnostics.Full() {
+		c.info.Diagnostics = append(c.info.Diagnostics, d)
+	}
+}
+
+func (c *checker) errorf(code diag.Code, span diag.Span, format string, args ...any) {
+	c.report(diag.New(code, span, fmt.Sprintf(format, args...)))
+}
+
+// unrecognised reports what may be an addition of a PTX that is newer than we know.
+func (c *checker) unrecognised(d diag.Diagnostic) {
+	if c.info.IsNewer() {
+		c.info.Unchecked++
+		return
+	}
+	c.report(d)
+}
+
+func (c *checker) quote(span diag.Span) string { return diag.Quote(c.Text(span)) }
