@@ -3,5 +3,7 @@
 package instr
 
 var families = [...][]Opcode{
+	atomicOpcodes,
 	controlOpcodes,
+	memoryOpcodes,
 }
