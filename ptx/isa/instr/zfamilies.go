@@ -6,4 +6,7 @@ var families = [...][]Opcode{
 	atomicOpcodes,
 	controlOpcodes,
 	memoryOpcodes,
+	mmaOpcodes,
+	wgmmaOpcodes,
+	wmmaOpcodes,
 }
