@@ -3,10 +3,14 @@
 package instr
 
 var families = [...][]Opcode{
+	arithmeticOpcodes,
 	atomicOpcodes,
+	compareOpcodes,
 	controlOpcodes,
+	convertOpcodes,
 	memoryOpcodes,
 	mmaOpcodes,
+	videoOpcodes,
 	wgmmaOpcodes,
 	wmmaOpcodes,
 }
