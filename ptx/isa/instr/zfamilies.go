@@ -8,9 +8,13 @@ var families = [...][]Opcode{
 	compareOpcodes,
 	controlOpcodes,
 	convertOpcodes,
+	copyOpcodes,
 	memoryOpcodes,
 	mmaOpcodes,
+	syncOpcodes,
+	tcgen05Opcodes,
 	videoOpcodes,
+	warpOpcodes,
 	wgmmaOpcodes,
 	wmmaOpcodes,
 }
