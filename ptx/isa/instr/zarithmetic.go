@@ -6,26 +6,27 @@ import "nvptx-as/ptx/isa"
 
 var arithmeticOpcodes = []Opcode{
 	{"abs", []Form{
-		{Slots: arithmeticSlot64ed1f38, Operands: arithmeticOperandb95dbda4},
-		{Slots: arithmeticSlot12bc8f3e, Operands: arithmeticOperandd2f42b28},
+		{Slots: arithmeticSlot877e3ed3, Operands: arithmeticOperandb95dbda4},
+		{Slots: arithmeticSlotb2a0e6d7, Operands: arithmeticOperandd2f42b28},
+		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperandb95dbda4},
 		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 65, SM: 53}}},
 		{Slots: arithmeticSlot3dd942bc, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 	}},
 	{"add", []Form{
-		{Slots: arithmeticSlotb782fcbf, Operands: arithmeticOperand6c546946, Rules: arithmeticRule22171840},
-		{Slots: arithmeticSlot1c6dccdf, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule22171840},
-		{Slots: arithmeticSlot139b9d8a, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Slots: arithmeticSlotb782fcbf, Operands: arithmeticOperand6c546946, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlot54786801, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule658ee349},
 		{Slots: arithmeticSlotcfee5ab3, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: arithmeticSlotb821cb40, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: arithmeticSlotdbc378e1, Operands: arithmeticOperand8fc83732},
+		{Slots: arithmeticSlot564a9f6a, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Slots: arithmeticSlot51ee3d11, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
+		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946},
 		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlota46aba76, Operands: arithmeticOperand6c546946},
 		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}},
 		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}},
 		{Slots: arithmeticSlot2ef4bd19, Operands: arithmeticOperand69e2dc76, Gates: []isa.Gate{{Version: 86, SM: 100}}},
 	}},
 	{"addc", []Form{
-		{Slots: arithmeticSlote7730475, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}},
+		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule658ee349},
 	}},
 	{"and", []Form{
 		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4},
@@ -55,12 +56,15 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlotc348c882, Operands: arithmeticOperand2e1961f4, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"cos", []Form{
-		{Slots: arithmeticSlot0a206708, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
 	}},
 	{"div", []Form{
 		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4},
-		{Slots: arithmeticSlot54677689, Operands: arithmeticOperand07cd838c, Rules: arithmeticRule80c70603},
-		{Slots: arithmeticSlot65e6ec7d, Operands: arithmeticOperand6c546946, Rules: arithmeticRule80c70603},
+		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand07cd838c, Rules: arithmeticRulefbb176f7},
+		{Slots: arithmeticSlot889f4763, Operands: arithmeticOperand6c546946, Rules: arithmeticRulefbb176f7},
+	}},
+	{"div.full", []Form{
+		{Slots: arithmeticSlot12bc8f3e, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 14}}},
 	}},
 	{"dp2a.hi", []Form{
 		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperand767fd272, Gates: []isa.Gate{{Version: 50, SM: 61}}},
@@ -72,77 +76,73 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperand767fd272, Gates: []isa.Gate{{Version: 50, SM: 61}}},
 	}},
 	{"ex2", []Form{
-		{Slots: arithmeticSlot0a206708, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
-		{Slots: arithmeticSlotb13327a9, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}},
-		{Slots: arithmeticSlot2474939c, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot211258d5, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}},
+		{Slots: arithmeticSlot9a19d8f0, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 78, SM: 90}}},
 	}},
 	{"fma", []Form{
 		{Slots: arithmeticSlot3d617410, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlot56f81512, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 14}}},
 		{Slots: arithmeticSlot9ad7f668, Operands: arithmeticOperanda14ffd44, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlot789147dc, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 14}}},
-		{Slots: arithmeticSlot9dcd9e80, Operands: arithmeticOperand55df7868, Gates: []isa.Gate{{Version: 42, SM: 53}}},
-		{Slots: arithmeticSlotecc265a2, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: arithmeticSlot01f23d8a, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 42, SM: 53}}},
+		{Slots: arithmeticSlot13333a6d, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 		{Slots: arithmeticSlot2aaf3feb, Operands: arithmeticOperandff0576f8, Gates: []isa.Gate{{Version: 86, SM: 100}}},
 	}},
 	{"fns", []Form{
 		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 60, SM: 30}}},
 	}},
 	{"lg2", []Form{
-		{Slots: arithmeticSlot0a206708, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
 	}},
 	{"lop3", []Form{
 		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand6f72937d, Gates: []isa.Gate{{Version: 43, SM: 50}}},
 		{Slots: arithmeticSlot9aa5aa3b, Operands: arithmeticOperandf52e8208, Gates: []isa.Gate{{Version: 82, SM: 70}}},
 	}},
 	{"mad", []Form{
-		{Slots: arithmeticSlot4f8c7f07, Operands: arithmeticOperand41cde5cc, Rules: arithmeticRule402db769},
-		{Slots: arithmeticSlota46aba76, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule8db9acbd},
+		{Slots: arithmeticSlot72615964, Operands: arithmeticOperand41cde5cc, Rules: arithmeticRule402db769},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule8db9acbd},
 	}},
 	{"mad.hi", []Form{
-		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand5ecab084},
-		{Slots: arithmeticSlotafd5dd04, Operands: arithmeticOperand02fe208c},
-		{Slots: arithmeticSlot56fb99fe, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}},
+		{Slots: arithmeticSlot4af071e7, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349},
 	}},
 	{"mad.lo", []Form{
-		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand5ecab084},
-		{Slots: arithmeticSlot56fb99fe, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}},
+		{Slots: arithmeticSlotc83a810a, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349},
 	}},
 	{"mad.wide", []Form{
 		{Slots: arithmeticSlot319f6008, Operands: arithmeticOperand569969ce},
 	}},
 	{"mad24.hi", []Form{
-		{Slots: arithmeticSlotafd5dd04, Operands: arithmeticOperand02fe208c},
-		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand5ecab084},
+		{Slots: arithmeticSlot3af076ef, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349},
 	}},
 	{"mad24.lo", []Form{
-		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand5ecab084},
+		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand5ecab084, Rules: arithmeticRulea9e1f952},
 	}},
 	{"madc.hi", []Form{
-		{Slots: arithmeticSlotb60d1b58, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}},
+		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}, Rules: arithmeticRule658ee349},
 	}},
 	{"madc.lo", []Form{
-		{Slots: arithmeticSlotb60d1b58, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}},
+		{Slots: arithmeticSlot40024a4b, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}, Rules: arithmeticRule658ee349},
 	}},
 	{"max", []Form{
-		{Slots: arithmeticSlot1db2e1e1, Operands: arithmeticOperand6c546946, Rules: arithmeticRule1bc6bdf5},
+		{Slots: arithmeticSlot1b1424b6, Operands: arithmeticOperand6c546946, Rules: arithmeticRule1bc6bdf5},
+		{Slots: arithmeticSlotbbd429a7, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7},
+		{Slots: arithmeticSlot6b77ffb6, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
+		{Slots: arithmeticSlot84558229, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
+		{Slots: arithmeticSlot094846ba, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}},
 		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperand2e1961f4},
-		{Slots: arithmeticSlotbae19be1, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}},
-		{Slots: arithmeticSlota7ef43ac, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlotaa689233, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot0535c2cc, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
 	}},
 	{"min", []Form{
-		{Slots: arithmeticSlot1db2e1e1, Operands: arithmeticOperand6c546946, Rules: arithmeticRule1bc6bdf5},
+		{Slots: arithmeticSlot1b1424b6, Operands: arithmeticOperand6c546946, Rules: arithmeticRule1bc6bdf5},
+		{Slots: arithmeticSlotbbd429a7, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7},
+		{Slots: arithmeticSlot6b77ffb6, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
+		{Slots: arithmeticSlot84558229, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
+		{Slots: arithmeticSlot094846ba, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}},
 		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperand2e1961f4},
-		{Slots: arithmeticSlotbae19be1, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}},
-		{Slots: arithmeticSlota7ef43ac, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlotaa689233, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot0535c2cc, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
 	}},
 	{"mul", []Form{
-		{Slots: arithmeticSlotdbc378e1, Operands: arithmeticOperand8fc83732},
+		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946},
 		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlota46aba76, Operands: arithmeticOperand6c546946},
 		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}},
 		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}},
 	}},
@@ -162,10 +162,10 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand2e1961f4},
 	}},
 	{"neg", []Form{
-		{Slots: arithmeticSlot64ed1f38, Operands: arithmeticOperandb95dbda4},
-		{Slots: arithmeticSlotb1092117, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: arithmeticSlot12bc8f3e, Operands: arithmeticOperandd2f42b28},
-		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 60, SM: 53}}},
+		{Slots: arithmeticSlota82c15c4, Operands: arithmeticOperandb95dbda4},
+		{Slots: arithmeticSlotb2a0e6d7, Operands: arithmeticOperandd2f42b28},
+		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperandb95dbda4},
+		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 51, SM: 53}}},
 		{Slots: arithmeticSlot3dd942bc, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 	}},
 	{"not", []Form{
@@ -181,17 +181,16 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlotf631938e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"rcp", []Form{
-		{Slots: arithmeticSlote0f61ab9, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule80c70603},
-		{Slots: arithmeticSlot022afc46, Operands: arithmeticOperandd2f42b28, Rules: arithmeticRule80c70603},
-		{Slots: arithmeticSlot72ff6c35, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 21, SM: 20}}},
+		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRulefbb176f7},
+		{Slots: arithmeticSlot0c3d0f6f, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 14}}},
+		{Slots: arithmeticSlot1a05ac09, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 21, SM: 20}}},
 	}},
 	{"rem", []Form{
 		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4},
 	}},
 	{"rsqrt", []Form{
-		{Slots: arithmeticSlot0a206708, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
-		{Slots: arithmeticSlot834d4ec0, Operands: arithmeticOperandd2f42b28, Rules: arithmeticRule41018705},
-		{Slots: arithmeticSlot72ff6c35, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 40, SM: 20}}},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlotb46ce0de, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
 	}},
 	{"sad", []Form{
 		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand5ecab084},
@@ -209,34 +208,35 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlotcf1cf9e8, Operands: arithmeticOperandd8d35236},
 	}},
 	{"sin", []Form{
-		{Slots: arithmeticSlot0a206708, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
 	}},
 	{"sqrt", []Form{
-		{Slots: arithmeticSlote0f61ab9, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule80c70603},
-		{Slots: arithmeticSlot022afc46, Operands: arithmeticOperandd2f42b28, Rules: arithmeticRule80c70603},
+		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRulefbb176f7},
+		{Slots: arithmeticSlot889f4763, Operands: arithmeticOperandd2f42b28, Rules: arithmeticRulefbb176f7},
 	}},
 	{"sub", []Form{
-		{Slots: arithmeticSlotb782fcbf, Operands: arithmeticOperand6c546946, Rules: arithmeticRule22171840},
-		{Slots: arithmeticSlot1c6dccdf, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule22171840},
-		{Slots: arithmeticSlotb821cb40, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: arithmeticSlotdbc378e1, Operands: arithmeticOperand8fc83732},
+		{Slots: arithmeticSlotb782fcbf, Operands: arithmeticOperand6c546946, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlot54786801, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 13}}, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlota4166493, Operands: arithmeticOperand2e1961f4, Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Slots: arithmeticSlot51ee3d11, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
+		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946},
 		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlota46aba76, Operands: arithmeticOperand6c546946},
 		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}},
 		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}},
 		{Slots: arithmeticSlot2ef4bd19, Operands: arithmeticOperand69e2dc76, Gates: []isa.Gate{{Version: 86, SM: 100}}},
 	}},
 	{"subc", []Form{
-		{Slots: arithmeticSlote7730475, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}},
+		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 13}}, Rules: arithmeticRule658ee349},
 	}},
 	{"szext", []Form{
 		{Slots: arithmeticSlot53c325d7, Operands: arithmeticOperandb47e88ba, Gates: []isa.Gate{{Version: 76, SM: 70}}},
 	}},
 	{"tanh", []Form{
-		{Slots: arithmeticSlotb6589a43, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}},
+		{Slots: arithmeticSlotd47815ef, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}},
 	}},
 	{"testp", []Form{
-		{Slots: arithmeticSlot1ed4da07, Operands: arithmeticOperand070cefea, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlot1ee294dd, Operands: arithmeticOperand070cefea, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"xor", []Form{
 		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4},
@@ -253,7 +253,6 @@ var (
 	arithmeticOperand2e1961f4 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}}
 	arithmeticOperand37757aaf = []Operand{{Out: true, Shapes: arithmeticShapede1eb5bf}, {Shapes: arithmeticShapede1eb5bf}, {Shapes: arithmeticShapede1eb5bf}}
 	arithmeticOperand41cde5cc = []Operand{{Out: true, Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}}
-	arithmeticOperand55df7868 = []Operand{{Out: true, Shapes: arithmeticShapede1eb5bf}, {Shapes: arithmeticShapede1eb5bf}, {Shapes: arithmeticShapede1eb5bf}, {Shapes: arithmeticShapede1eb5bf}}
 	arithmeticOperand569969ce = []Operand{{Out: true, Shapes: arithmeticShape3cb0849c}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape3cb0849c}}
 	arithmeticOperand5ecab084 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}}
 	arithmeticOperand69e2dc76 = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape547bd1a5}}
@@ -273,12 +272,13 @@ var (
 	arithmeticOperandf52e8208 = []Operand{{Out: true, Shapes: arithmeticShape8d2421a5, Pair: &Operand{Out: true, Shapes: arithmeticShape0a8019ac}}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShape65ff4766}, {Shapes: arithmeticShape0a8019ac}}
 	arithmeticOperandff0576f8 = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape547bd1a5}}
 	arithmeticRule1bc6bdf5    = []Rule{{When: []Condition{{Words: []string{".relu"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".s16x2", ".s8x4"}}}}}
-	arithmeticRule22171840    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32"}}}}}
 	arithmeticRule402db769    = []Rule{{When: []Condition{{Not: true, Words: []string{".rn", ".rz", ".rm", ".rp"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 32, SM: 20, Instead: "a rounding modifier such as .rn"}}}}
 	arithmeticRule41018705    = []Rule{{When: []Condition{{Not: true, Words: []string{".approx"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: ".approx"}}}}
-	arithmeticRule80c70603    = []Rule{{When: []Condition{{Not: true, Slot: 1}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: "a rounding modifier or .approx"}}}}
+	arithmeticRule658ee349    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32"}}}}, {When: []Condition{{Words: []string{".cc"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".u32", ".s64", ".u64"}}}}, {When: []Condition{{Words: []string{".cc"}}, {Slot: 2, Words: []string{".s64", ".u64"}}}, Gates: []isa.Gate{{Version: 43, SM: 20}}}}
 	arithmeticRule8db9acbd    = []Rule{{When: []Condition{{Not: true, Words: []string{".rn", ".rz", ".rm", ".rp"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: "a rounding modifier such as .rn"}}}}
+	arithmeticRulea9e1f952    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 1, Words: []string{".s32"}}}}, {When: []Condition{{Words: []string{".cc"}}}, Then: []Condition{{Slot: 1, Words: []string{".s32", ".u32", ".s64", ".u64"}}}}, {When: []Condition{{Words: []string{".cc"}}, {Slot: 1, Words: []string{".s64", ".u64"}}}, Gates: []isa.Gate{{Version: 43, SM: 20}}}}
 	arithmeticRuleae5f2ca7    = []Rule{{When: []Condition{{Words: []string{".xorsign"}}}, Then: []Condition{{Words: []string{".abs"}}}}, {When: []Condition{{Words: []string{".abs"}}}, Then: []Condition{{Words: []string{".xorsign"}}}}}
+	arithmeticRulefbb176f7    = []Rule{{When: []Condition{{Not: true, Slot: 1}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: "a rounding modifier such as .rn"}}}}
 	arithmeticShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	arithmeticShape2981bc93   = []Shape{{Slot: 1}}
 	arithmeticShape3cb0849c   = []Shape{{Slot: 1, Flags: Twice}}
@@ -289,118 +289,121 @@ var (
 	arithmeticShapecd41f663   = []Shape{{Type: isa.U32}}
 	arithmeticShapede1eb5bf   = []Shape{{Slot: 5}}
 	arithmeticShapee7e904fe   = []Shape{{Slot: 2}}
-	arithmeticSlot022afc46    = []Slot{{Words: arithmeticWordd150055f, Optional: true}, {Words: arithmeticWordce79da8b}}
-	arithmeticSlot0535c2cc    = []Slot{{Words: arithmeticWord7f0ffc69, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWordaad6b79b}}
+	arithmeticSlot01f23d8a    = []Slot{{Words: arithmeticWord003b4f1a}, {Words: arithmeticWord3a979e05, Optional: true}, {Words: arithmeticWordf46e9e8c, Optional: true}, {Words: arithmeticWordbc3148e5}}
 	arithmeticSlot062543f8    = []Slot{{Words: arithmeticWord1f70c0d1}}
 	arithmeticSlot091e699b    = []Slot{{Words: arithmeticWord0d37dab9}, {Words: arithmeticWord0d37dab9}}
-	arithmeticSlot0a206708    = []Slot{{Words: arithmeticWord051e77eb, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlot094846ba    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord017b5c4d, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlot0c3d0f6f    = []Slot{{Words: arithmeticWord1feb7ea0}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordce79da8b}}
 	arithmeticSlot12bc8f3e    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord6819e88c}}
-	arithmeticSlot139b9d8a    = []Slot{{Words: arithmeticWord8c3bb6c9, Optional: true}, {Words: arithmeticWordfa28d6db}}
-	arithmeticSlot1c6dccdf    = []Slot{{Words: arithmeticWord21d01940}, {Words: arithmeticWord5f6cfdd5}}
-	arithmeticSlot1db2e1e1    = []Slot{{Words: arithmeticWordb4e3efd3, Optional: true}, {Words: arithmeticWord12e8cdd7}}
-	arithmeticSlot1ed4da07    = []Slot{{Words: arithmeticWord1d899b78}, {Words: arithmeticWorddc7fac9e}}
-	arithmeticSlot2474939c    = []Slot{{Words: arithmeticWord3b53ea86}, {Words: arithmeticWord31155dae}, {Words: arithmeticWordaad6b79b}}
+	arithmeticSlot13333a6d    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord51fff356, Optional: true}, {Words: arithmeticWord9a09cafe, Optional: true}, {Words: arithmeticWordaad6b79b}}
+	arithmeticSlot1a05ac09    = []Slot{{Words: arithmeticWord2aa4e49c}, {Words: arithmeticWord31155dae}, {Words: arithmeticWordce79da8b}}
+	arithmeticSlot1b1424b6    = []Slot{{Words: arithmeticWorda5558e83, Optional: true}, {Words: arithmeticWord77b0c53b}}
+	arithmeticSlot1d6e1e68    = []Slot{{Words: arithmeticWord1560922c, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlot1ee294dd    = []Slot{{Words: arithmeticWord1d899b78, Optional: true}, {Words: arithmeticWorddc7fac9e}}
+	arithmeticSlot211258d5    = []Slot{{Words: arithmeticWord2aa4e49c}, {Words: arithmeticWordbc3148e5}}
+	arithmeticSlot2292bff7    = []Slot{{Words: arithmeticWord836a706b, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlot2432dfe0    = []Slot{{Words: arithmeticWordd61d3a6c, Optional: true}, {Words: arithmeticWordce79da8b}}
 	arithmeticSlot2aaf3feb    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}, {Words: arithmeticWordbd4a1215}}
 	arithmeticSlot2ef4bd19    = []Slot{{Words: arithmeticWord311bceba, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}, {Words: arithmeticWordbd4a1215}}
 	arithmeticSlot319f6008    = []Slot{{Words: arithmeticWorde13f476d}}
+	arithmeticSlot3af076ef    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord0d37dab9}}
 	arithmeticSlot3d617410    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlot3dd942bc    = []Slot{{Words: arithmeticWordaad6b79b}}
+	arithmeticSlot40024a4b    = []Slot{{Words: arithmeticWord6313f40a, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlot4aa72d87    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordbc3148e5}}
+	arithmeticSlot4af071e7    = []Slot{{Words: arithmeticWord5cedbe5e, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlot4d0d0962    = []Slot{{Words: arithmeticWord003b4f1a, Optional: true}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWordbc3148e5}}
-	arithmeticSlot4f8c7f07    = []Slot{{Words: arithmeticWordbed6dc0a, Optional: true}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlot51ee3d11    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord1c63fae3}}
 	arithmeticSlot53c325d7    = []Slot{{Words: arithmeticWordc6371e54}, {Words: arithmeticWord0d37dab9}}
-	arithmeticSlot54677689    = []Slot{{Words: arithmeticWorda6580979, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
-	arithmeticSlot56fb99fe    = []Slot{{Words: arithmeticWord21d01940}, {Words: arithmeticWordac1cc7bd}}
+	arithmeticSlot54786801    = []Slot{{Words: arithmeticWord6313f40a}, {Words: arithmeticWord1f70c0d1}}
+	arithmeticSlot564a9f6a    = []Slot{{Words: arithmeticWord8c3bb6c9, Optional: true}, {Words: arithmeticWordd171cc4b}}
+	arithmeticSlot56f81512    = []Slot{{Words: arithmeticWordd61d3a6c}, {Words: arithmeticWordce79da8b}}
 	arithmeticSlot5cf5d376    = []Slot{{Words: arithmeticWord003b4f1a, Optional: true}, {Words: arithmeticWordaad6b79b}}
 	arithmeticSlot5e8d4ac2    = []Slot{{Words: arithmeticWord311bceba, Optional: true}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordea1d2fbd}}
-	arithmeticSlot64ed1f38    = []Slot{{Words: arithmeticWorddf4b1bd5}}
-	arithmeticSlot65e6ec7d    = []Slot{{Words: arithmeticWordfa349b86, Optional: true}, {Words: arithmeticWordce79da8b}}
+	arithmeticSlot6b77ffb6    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord017b5c4d, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWordbc3148e5}}
 	arithmeticSlot7191a119    = []Slot{{Words: arithmeticWordc6371e54}, {Words: arithmeticWord6618932c}}
-	arithmeticSlot72ff6c35    = []Slot{{Words: arithmeticWord3b53ea86}, {Words: arithmeticWord31155dae}, {Words: arithmeticWordce79da8b}}
+	arithmeticSlot72615964    = []Slot{{Words: arithmeticWordbed6dc0a, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlot741e3994    = []Slot{{Words: arithmeticWordc2b9c8d9}}
-	arithmeticSlot789147dc    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWordce79da8b}}
-	arithmeticSlot834d4ec0    = []Slot{{Words: arithmeticWord051e77eb, Optional: true}, {Words: arithmeticWordce79da8b}}
+	arithmeticSlot84558229    = []Slot{{Words: arithmeticWord017b5c4d, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWordaad6b79b}}
+	arithmeticSlot877e3ed3    = []Slot{{Words: arithmeticWord725ce117}}
+	arithmeticSlot889f4763    = []Slot{{Words: arithmeticWord1feb7ea0, Optional: true}, {Words: arithmeticWordce79da8b}}
+	arithmeticSlot915efa4a    = []Slot{{Words: arithmeticWord40d998e0, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlot94642003    = []Slot{{Words: arithmeticWord6de126c0}}
+	arithmeticSlot9a19d8f0    = []Slot{{Words: arithmeticWord2aa4e49c}, {Words: arithmeticWord31155dae}, {Words: arithmeticWordaad6b79b}}
 	arithmeticSlot9aa5aa3b    = []Slot{{Words: arithmeticWord3a4100ed}, {Words: arithmeticWord6618932c}}
 	arithmeticSlot9ad7f668    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordea1d2fbd}}
-	arithmeticSlot9dcd9e80    = []Slot{{Words: arithmeticWord003b4f1a}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord51fff356, Optional: true}, {Words: arithmeticWordeb340f56, Optional: true}, {Words: arithmeticWordbc3148e5}}
-	arithmeticSlota46aba76    = []Slot{{Words: arithmeticWord311bceba, Optional: true}, {Words: arithmeticWordce79da8b}}
-	arithmeticSlota7ef43ac    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord2d8725e4, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWord6819e88c}}
-	arithmeticSlotaa689233    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord7f0ffc69, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWordbc3148e5}}
-	arithmeticSlotafd5dd04    = []Slot{{Words: arithmeticWord5be0373c}, {Words: arithmeticWordd4f5115a}}
-	arithmeticSlotb1092117    = []Slot{{Words: arithmeticWorded97f82b}}
-	arithmeticSlotb13327a9    = []Slot{{Words: arithmeticWord3b53ea86}, {Words: arithmeticWordbc3148e5}}
-	arithmeticSlotb60d1b58    = []Slot{{Words: arithmeticWord21d01940, Optional: true}, {Words: arithmeticWordac1cc7bd}}
-	arithmeticSlotb6589a43    = []Slot{{Words: arithmeticWord3b53ea86}, {Words: arithmeticWord84ac9b3a}}
+	arithmeticSlota4166493    = []Slot{{Words: arithmeticWordd171cc4b}}
+	arithmeticSlota82c15c4    = []Slot{{Words: arithmeticWord13662db0}}
+	arithmeticSlotb2a0e6d7    = []Slot{{Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlotb46ce0de    = []Slot{{Words: arithmeticWord836a706b, Optional: true}, {Words: arithmeticWord0fd7a5a6, Optional: true}, {Words: arithmeticWordce79da8b}}
 	arithmeticSlotb782fcbf    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord1f70c0d1}}
-	arithmeticSlotb821cb40    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6457bcdf}}
 	arithmeticSlotbad01078    = []Slot{{Words: arithmeticWord0d37dab9}}
-	arithmeticSlotbae19be1    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord7f0ffc69, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlotbbd429a7    = []Slot{{Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWordbe1099be, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlotbe991d3e    = []Slot{{Words: arithmeticWord6618932c}}
 	arithmeticSlotc348c882    = []Slot{{Words: arithmeticWorddc7fac9e}}
+	arithmeticSlotc83a810a    = []Slot{{Words: arithmeticWord6a7fced7, Optional: true}, {Words: arithmeticWord1f70c0d1}}
+	arithmeticSlotc8d10c7b    = []Slot{{Words: arithmeticWord6b79b9ef, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlotcccef16b    = []Slot{{Words: arithmeticWord40ce8fc0, Optional: true}, {Words: arithmeticWordee976a51}}
 	arithmeticSlotcf1cf9e8    = []Slot{{Words: arithmeticWord23924981}}
 	arithmeticSlotcfee5ab3    = []Slot{{Words: arithmeticWord5be0373c}, {Words: arithmeticWord93e7b282}}
 	arithmeticSlotd0735688    = []Slot{{Words: arithmeticWord161501ae}}
-	arithmeticSlotdbc378e1    = []Slot{{Words: arithmeticWord40d998e0, Optional: true}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
-	arithmeticSlote0f61ab9    = []Slot{{Words: arithmeticWord99766358, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
+	arithmeticSlotd47815ef    = []Slot{{Words: arithmeticWord2aa4e49c}, {Words: arithmeticWord84ac9b3a}}
 	arithmeticSlote3a90ad5    = []Slot{{Words: arithmeticWordce79da8b}}
 	arithmeticSlote5f69045    = []Slot{{Words: arithmeticWordee976a51}}
-	arithmeticSlote7730475    = []Slot{{Words: arithmeticWord21d01940, Optional: true}, {Words: arithmeticWord5f6cfdd5}}
-	arithmeticSlotecc265a2    = []Slot{{Words: arithmeticWord003b4f1a}, {Words: arithmeticWord51fff356, Optional: true}, {Words: arithmeticWordfa8ab024, Optional: true}, {Words: arithmeticWordaad6b79b}}
 	arithmeticSlotf631938e    = []Slot{{Words: arithmeticWord6618932c}, {Words: arithmeticWord085b4c85, Optional: true}}
 	arithmeticWord003b4f1a    = []Word{{Text: ".rn"}}
-	arithmeticWord051e77eb    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}}}
+	arithmeticWord017b5c4d    = []Word{{Text: ".NaN", Repeats: true}}
 	arithmeticWord085b4c85    = []Word{{Text: ".f4e", Value: 4}, {Text: ".b4e", Value: 4}, {Text: ".rc8", Value: 8}, {Text: ".ecl"}, {Text: ".ecr"}, {Text: ".rc16", Value: 16}}
 	arithmeticWord0d37dab9    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
-	arithmeticWord12e8cdd7    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".u16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}}
+	arithmeticWord0fd7a5a6    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 40, SM: 20}}}}
+	arithmeticWord13662db0    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".s16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}}
+	arithmeticWord1560922c    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}, Repeats: true}, {Text: ".rn", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rz", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWord161501ae    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
+	arithmeticWord1c63fae3    = []Word{{Text: ".s8x4", Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".u8x4", Value: 8, Type: isa.F16x2, Order: 1}}
 	arithmeticWord1d899b78    = []Word{{Text: ".finite"}, {Text: ".infinite"}, {Text: ".number"}, {Text: ".notanumber"}, {Text: ".normal"}, {Text: ".subnormal"}}
 	arithmeticWord1f70c0d1    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
-	arithmeticWord21d01940    = []Word{{Text: ".cc"}}
+	arithmeticWord1feb7ea0    = []Word{{Text: ".rn"}, {Text: ".rz", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWord23924981    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
-	arithmeticWord2d8725e4    = []Word{{Text: ".NaN", Gates: []isa.Gate{{Version: 70, SM: 80}}}}
+	arithmeticWord2aa4e49c    = []Word{{Text: ".approx", Repeats: true}}
 	arithmeticWord31155dae    = []Word{{Text: ".ftz"}}
 	arithmeticWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}
 	arithmeticWord3a4100ed    = []Word{{Text: ".and"}, {Text: ".or"}}
-	arithmeticWord3b53ea86    = []Word{{Text: ".approx"}}
+	arithmeticWord3a979e05    = []Word{{Text: ".ftz"}, {Text: ".oob", Gates: []isa.Gate{{Version: 81, SM: 90}}}}
 	arithmeticWord40ce8fc0    = []Word{{Text: ".shiftamt"}}
 	arithmeticWord40d998e0    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWord51fff356    = []Word{{Text: ".oob", Gates: []isa.Gate{{Version: 81, SM: 90}}}}
 	arithmeticWord5be0373c    = []Word{{Text: ".sat", Repeats: true}}
-	arithmeticWord5f6cfdd5    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s64", Gates: []isa.Gate{{Version: 43, SM: 20}}, Value: 64, Type: isa.S64, Order: 1}, {Text: ".u64", Gates: []isa.Gate{{Version: 43, SM: 20}}, Value: 64, Type: isa.U64, Order: 1}}
-	arithmeticWord6457bcdf    = []Word{{Text: ".u8x4", Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Value: 8, Type: isa.F16x2, Order: 1}}
+	arithmeticWord5cedbe5e    = []Word{{Text: ".sat", Repeats: true}, {Text: ".cc", Gates: []isa.Gate{{Version: 30, SM: 20}}, Repeats: true}}
+	arithmeticWord6313f40a    = []Word{{Text: ".cc", Repeats: true}}
 	arithmeticWord6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	arithmeticWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
+	arithmeticWord6a7fced7    = []Word{{Text: ".cc", Gates: []isa.Gate{{Version: 30, SM: 20}}, Repeats: true}}
+	arithmeticWord6b79b9ef    = []Word{{Text: ".sat", Repeats: true}, {Text: ".cc", Repeats: true}}
 	arithmeticWord6de126c0    = []Word{{Text: ".pred", Type: isa.Pred, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
-	arithmeticWord7f0ffc69    = []Word{{Text: ".NaN"}}
+	arithmeticWord725ce117    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}}
+	arithmeticWord77b0c53b    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".u8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}}
+	arithmeticWord836a706b    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}, Repeats: true}}
 	arithmeticWord84ac9b3a    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".bf16x2", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw32, Order: 1}}
 	arithmeticWord8c3bb6c9    = []Word{{Text: ".sat", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Repeats: true}}
 	arithmeticWord92938ffe    = []Word{{Text: ".abs"}}
 	arithmeticWord93e7b282    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
-	arithmeticWord99766358    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}}, {Text: ".rn", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".rz", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{Version: 20, SM: 20}}}}
-	arithmeticWorda6580979    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}}, {Text: ".full", Gates: []isa.Gate{{Version: 14}}}, {Text: ".rn", Gates: []isa.Gate{{Version: 14, SM: 20}}}, {Text: ".rz", Gates: []isa.Gate{{Version: 14, SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{Version: 14, SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{Version: 14, SM: 20}}}}
+	arithmeticWord9a09cafe    = []Word{{Text: ".relu", Repeats: true}}
+	arithmeticWorda5558e83    = []Word{{Text: ".relu", Gates: []isa.Gate{{Version: 80, SM: 90}}, Repeats: true}}
 	arithmeticWordaad6b79b    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
-	arithmeticWordac1cc7bd    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s64", Gates: []isa.Gate{{Version: 43}}, Value: 64, Type: isa.S64, Order: 1}, {Text: ".u64", Gates: []isa.Gate{{Version: 43}}, Value: 64, Type: isa.U64, Order: 1}}
-	arithmeticWordb4e3efd3    = []Word{{Text: ".relu", Gates: []isa.Gate{{Version: 80, SM: 90}}}}
 	arithmeticWordbc3148e5    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}}
 	arithmeticWordbd4a1215    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	arithmeticWordbd7c2e7f    = []Word{{Text: ".xorsign", Gates: []isa.Gate{{Version: 72, SM: 86}}}}
+	arithmeticWordbe1099be    = []Word{{Text: ".NaN", Gates: []isa.Gate{{Version: 70, SM: 80}}, Repeats: true}}
 	arithmeticWordbed6dc0a    = []Word{{Text: ".rn", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rz", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWordc2b9c8d9    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	arithmeticWordc6371e54    = []Word{{Text: ".clamp"}, {Text: ".wrap"}}
 	arithmeticWordce79da8b    = []Word{{Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	arithmeticWordd150055f    = []Word{{Text: ".rn", Gates: []isa.Gate{{Version: 14}}}, {Text: ".rz", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{Version: 20, SM: 20}}}}
-	arithmeticWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
+	arithmeticWordd171cc4b    = []Word{{Text: ".s16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Value: 16, Type: isa.F16x2, Order: 1}}
+	arithmeticWordd61d3a6c    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm", Gates: []isa.Gate{{SM: 13}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 13}}}}
 	arithmeticWorddc7fac9e    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	arithmeticWorddf4b1bd5    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	arithmeticWorde13f476d    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
 	arithmeticWordea1d2fbd    = []Word{{Text: ".f32x2", Value: 32, Type: isa.Raw64, Order: 1}}
 	arithmeticWordea841c93    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 14}}}}
-	arithmeticWordeb340f56    = []Word{{Text: ".sat", Repeats: true}, {Text: ".relu", Gates: []isa.Gate{{Version: 70, SM: 80}}}}
-	arithmeticWorded97f82b    = []Word{{Text: ".s8x4", Value: 8, Type: isa.F16x2, Order: 1}}
 	arithmeticWordee976a51    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
-	arithmeticWordfa28d6db    = []Word{{Text: ".u16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s16x2", Value: 16, Type: isa.F16x2, Order: 1}}
-	arithmeticWordfa349b86    = []Word{{Text: ".rn", Gates: []isa.Gate{{Version: 14}}}, {Text: ".rz", Gates: []isa.Gate{{Version: 14, SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{Version: 14, SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{Version: 14, SM: 20}}}}
-	arithmeticWordfa8ab024    = []Word{{Text: ".relu"}}
+	arithmeticWordf46e9e8c    = []Word{{Text: ".sat", Repeats: true}, {Text: ".relu", Gates: []isa.Gate{{Version: 70, SM: 80}}, Repeats: true}}
 )

@@ -9,21 +9,21 @@ var compareOpcodes = []Opcode{
 		{Slots: compareSlota2b69b85, Operands: compareOperand8af2efbc},
 	}},
 	{"set", []Form{
-		{Slots: compareSlot40372946, Operands: compareOperand19bebb61, Rules: compareRuled89b2439},
-		{Slots: compareSlot1c538369, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
-		{Slots: compareSlotdaecfa41, Operands: compareOperand80c51547, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
-		{Slots: compareSlot8b69d33f, Operands: compareOperand19bebb61, Rules: compareRuled89b2439},
-		{Slots: compareSlot4f02bbb3, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
+		{Slots: compareSlot760153f9, Operands: compareOperand19bebb61, Rules: compareRuled89b2439},
+		{Slots: compareSlot692fb332, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
+		{Slots: compareSlot1e623127, Operands: compareOperand80c51547, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
+		{Slots: compareSlot3fb1b4ec, Operands: compareOperand19bebb61, Rules: compareRuled89b2439},
+		{Slots: compareSlot5bc5037c, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
 		{Slots: compareSlot151cb1da, Operands: compareOperand80c51547, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
 	}},
 	{"setp", []Form{
-		{Slots: compareSlot884f49ce, Operands: compareOperand47232b2f, Rules: compareRule988657a4},
-		{Slots: compareSlotefe3ddb9, Operands: compareOperand7a91b10b, Rules: compareRule988657a4},
-		{Slots: compareSlot24517e45, Operands: compareOperand47232b2f, Rules: compareRule988657a4},
+		{Slots: compareSlot6a7f8d05, Operands: compareOperand47232b2f, Rules: compareRule988657a4},
+		{Slots: compareSlot668adf1e, Operands: compareOperand7a91b10b, Rules: compareRule988657a4},
+		{Slots: compareSlot14c6c6a6, Operands: compareOperand47232b2f, Rules: compareRule988657a4},
 	}},
 	{"slct", []Form{
 		{Slots: compareSlot81a8847e, Operands: compareOperandfec712b2},
-		{Slots: compareSlot35b20f06, Operands: compareOperandd63b7d36},
+		{Slots: compareSlotd90f622d, Operands: compareOperandd63b7d36},
 	}},
 }
 
@@ -44,20 +44,20 @@ var (
 	compareShape71a103d0   = []Shape{{Slot: 4}}
 	compareShapede1eb5bf   = []Shape{{Slot: 5}}
 	compareShapee7e904fe   = []Shape{{Slot: 2}}
+	compareSlot14c6c6a6    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord4910c075}}
 	compareSlot151cb1da    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordbec9cd98}, {Words: compareWordb68a5888}}
-	compareSlot1c538369    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWordca73b7fa}, {Words: compareWord3d628e89}}
-	compareSlot24517e45    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWord4910c075}}
-	compareSlot35b20f06    = []Slot{{Words: compareWord31155dae, Optional: true}, {Words: compareWord835bf796}, {Words: compareWord6819e88c}}
-	compareSlot40372946    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWord6b67cd20}, {Words: compareWord835bf796}}
-	compareSlot4f02bbb3    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWord9d48128a}, {Words: compareWorde970972e}}
+	compareSlot1e623127    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWorda2e4d73c}, {Words: compareWord37a99d1c}}
+	compareSlot3fb1b4ec    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWorda902844d}, {Words: compareWord20162f84}}
+	compareSlot5bc5037c    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord9d48128a}, {Words: compareWorde970972e}}
+	compareSlot668adf1e    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord86a7b7c9}}
+	compareSlot692fb332    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWordca73b7fa}, {Words: compareWord3d628e89}}
+	compareSlot6a7f8d05    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord835bf796}}
+	compareSlot760153f9    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord6b67cd20}, {Words: compareWord835bf796}}
 	compareSlot81a8847e    = []Slot{{Words: compareWord835bf796}, {Words: compareWordd4f5115a}}
-	compareSlot884f49ce    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWord835bf796}}
-	compareSlot8b69d33f    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWorda902844d}, {Words: compareWord20162f84}}
 	compareSlota2b69b85    = []Slot{{Words: compareWord835bf796}}
-	compareSlotdaecfa41    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWorda2e4d73c}, {Words: compareWord3d628e89}}
-	compareSlotefe3ddb9    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWord86a7b7c9}}
+	compareSlotd90f622d    = []Slot{{Words: compareWordea841c93, Optional: true}, {Words: compareWord835bf796}, {Words: compareWord6819e88c}}
 	compareWord20162f84    = []Word{{Text: ".f16", Gates: []isa.Gate{{Version: 65, SM: 53}}, Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw16, Order: 1}}
-	compareWord31155dae    = []Word{{Text: ".ftz"}}
+	compareWord37a99d1c    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	compareWord3d628e89    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".f16", Value: 16, Type: isa.F16, Order: 1}}
 	compareWord4910c075    = []Word{{Text: ".f16x2", Gates: []isa.Gate{{Version: 42, SM: 53}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".bf16x2", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw32, Order: 1}}
 	compareWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
@@ -73,5 +73,6 @@ var (
 	compareWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
 	compareWorde970972e    = []Word{{Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}}
 	compareWorde99c2b8d    = []Word{{Text: ".and"}, {Text: ".or"}, {Text: ".xor"}}
+	compareWordea841c93    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 14}}}}
 	compareWordf8a1f776    = []Word{{Text: ".eq"}, {Text: ".ne"}, {Text: ".lt"}, {Text: ".le"}, {Text: ".gt"}, {Text: ".ge"}, {Text: ".equ"}, {Text: ".neu"}, {Text: ".ltu"}, {Text: ".leu"}, {Text: ".gtu"}, {Text: ".geu"}, {Text: ".num"}, {Text: ".nan"}, {Text: ".lo"}, {Text: ".ls"}, {Text: ".hi"}, {Text: ".hs"}}
 )

@@ -6,27 +6,38 @@ import "nvptx-as/ptx/isa"
 
 var convertOpcodes = []Opcode{
 	{"cvt", []Form{
-		{Slots: convertSlotf206e55f, Operands: convertOperandfd5fb43a, Rules: convertRuleaecf2663},
-		{Slots: convertSlot76358dd2, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlotac6aa44e, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlot327ce6ce, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlot6fc85967, Operands: convertOperandd7b40ab8, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: convertSlotfdb8e8db, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: convertSlot8f0f88d2, Operands: convertOperandf2301534, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
-		{Slots: convertSlot70b55283, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: convertSlot87eb75bc, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 78, SM: 90}}},
-		{Slots: convertSlot0aa1f5ed, Operands: convertOperande4aaa92b, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
-		{Slots: convertSlot8cf7b53c, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
-		{Slots: convertSlotf73ecf11, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlot439c8eed, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlot461a7e84, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlotd70f8563, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlotf96629ea, Operands: convertOperand4b8a38f9, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlot13f3c357, Operands: convertOperand489eefa0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
-		{Slots: convertSlotbfe92ad2, Operands: convertOperand35bc15d8, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlotf206e55f, Operands: convertOperandfd5fb43a, Rules: convertRulee01716f6},
+		{Slots: convertSlotb4468a5d, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
+		{Slots: convertSlot064fb299, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
+		{Slots: convertSlotaa58a63b, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
+		{Slots: convertSlotf654c968, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
+		{Slots: convertSlot38114045, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
+		{Slots: convertSlot76cf4d9d, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
+		{Slots: convertSlot8adb80d5, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
+		{Slots: convertSlot409fc023, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
+		{Slots: convertSlotd31f851d, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
+		{Slots: convertSlote5a0da8b, Operands: convertOperand3f345862, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: convertRule6d1bad52},
+		{Slots: convertSlot50073bf2, Operands: convertOperand738f610b, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: convertRule6d1bad52},
+		{Slots: convertSlotf5716517, Operands: convertOperand738f610b, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: convertRule6d1bad52},
+		{Slots: convertSlotf7c070a6, Operands: convertOperand3f345862, Gates: []isa.Gate{{Version: 71, SM: 80}}, Rules: convertRule6d1bad52},
+		{Slots: convertSlotc102f513, Operands: convertOperand738f610b, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: convertRule6d1bad52},
+		{Slots: convertSlot64aecdff, Operands: convertOperandd7b40ab8, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: convertSlot90043533, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: convertSlot311cd77a, Operands: convertOperandf2301534, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
+		{Slots: convertSlotae701a01, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: convertSlot29cbf080, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: convertSlot09b9cda1, Operands: convertOperande4aaa92b, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
+		{Slots: convertSlote7bbc6de, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
+		{Slots: convertSlot97cb9675, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlot897c0801, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlotf0f0dcf8, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlot3037de39, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlote6214cf6, Operands: convertOperand4b8a38f9, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlot306e5fc7, Operands: convertOperand489eefa0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
+		{Slots: convertSlot522fd520, Operands: convertOperand35bc15d8, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
 		{Slots: convertSlotbceb1755, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlot467c6384, Operands: convertOperand66f3cda3, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
-		{Slots: convertSlot037ce083, Operands: convertOperand4b8a38f9, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
+		{Slots: convertSlot89dbf7b0, Operands: convertOperand66f3cda3, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
+		{Slots: convertSlot7a3ad81f, Operands: convertOperand4b8a38f9, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
 	}},
 	{"cvt.pack", []Form{
 		{Slots: convertSlot594e8b1a, Operands: convertOperandface0fe7, Gates: []isa.Gate{{Version: 65, SM: 72}}},
@@ -37,10 +48,12 @@ var convertOpcodes = []Opcode{
 var (
 	convertOperand1c48658b = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShapede1eb5bf}}
 	convertOperand35bc15d8 = []Operand{{Out: true, Shapes: convertShape547bd1a5}, {Shapes: convertShape71a103d0}, {Shapes: convertShape71a103d0, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
+	convertOperand3f345862 = []Operand{{Out: true, Shapes: convertShapeb698a49d}, {Shapes: convertShape6e241010}}
 	convertOperand489eefa0 = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapecdc1b106}, {Shapes: convertShape738f91c6}}
 	convertOperand4b8a38f9 = []Operand{{Out: true, Shapes: convertShapede1eb5bf}, {Shapes: convertShape9a0b952a}, {Shapes: convertShapec1eceff4, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
 	convertOperand66f3cda3 = []Operand{{Out: true, Shapes: convertShapede1eb5bf}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape9a0b952a, If: []Condition{{Slot: 6, Words: []string{".f32"}}}}, {Shapes: convertShapec1eceff4, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
 	convertOperand6b7d652a = []Operand{{Out: true, Shapes: convertShapee7e904fe}, {Shapes: convertShape547bd1a5}}
+	convertOperand738f610b = []Operand{{Out: true, Shapes: convertShape3c97f78e}, {Shapes: convertShapeb698a49d}}
 	convertOperand844bf50f = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}}
 	convertOperandcc533d12 = []Operand{{Out: true, Shapes: convertShape547bd1a5}, {Shapes: convertShape71a103d0}}
 	convertOperandd7b40ab8 = []Operand{{Out: true, Shapes: convertShape6e241010}, {Shapes: convertShape7c2f13cf}}
@@ -49,7 +62,8 @@ var (
 	convertOperandf2301534 = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShape738f91c6}}
 	convertOperandface0fe7 = []Operand{{Out: true, Shapes: convertShapecd41f663}, {Shapes: convertShape547bd1a5}, {Shapes: convertShape547bd1a5}}
 	convertOperandfd5fb43a = []Operand{{Out: true, Shapes: convertShape3c97f78e}, {Shapes: convertShape6db8c8a2}}
-	convertRuleaecf2663    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}}
+	convertRule6d1bad52    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}, {When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Not: true, Words: []string{".bf16"}}}}}
+	convertRulee01716f6    = []Rule{{When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u32"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u64"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32", ".u64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".s8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".s8", ".s16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s32"}}}, Then: []Condition{{Slot: 3, Words: []string{".u32", ".u64", ".s64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s64"}}}, Then: []Condition{{Slot: 3, Words: []string{".u64"}}}}}
 	convertShape3c97f78e   = []Shape{{Slot: 2, Flags: Wider}}
 	convertShape547bd1a5   = []Shape{{Slot: 3}}
 	convertShape6db8c8a2   = []Shape{{Slot: 3, Flags: Special | Wider}}
@@ -58,40 +72,50 @@ var (
 	convertShape738f91c6   = []Shape{{Type: isa.B32}}
 	convertShape7c2f13cf   = []Shape{{Slot: 5, Flags: Wider}}
 	convertShape9a0b952a   = []Shape{{Slot: 6}}
+	convertShapeb698a49d   = []Shape{{Slot: 3, Flags: Wider}}
 	convertShapec1eceff4   = []Shape{{Type: isa.B16}}
 	convertShapecd41f663   = []Shape{{Type: isa.U32}}
 	convertShapecdc1b106   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}}}
 	convertShapede1eb5bf   = []Shape{{Slot: 5}}
 	convertShapee7e904fe   = []Shape{{Slot: 2}}
-	convertSlot037ce083    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordc87913eb, Optional: true}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWordceb1deef}}
-	convertSlot0aa1f5ed    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordc87913eb}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWordf6b320a4}, {Words: convertWorde18bbc13}}
-	convertSlot13f3c357    = []Slot{{Words: convertWord8d766527}, {Words: convertWordc87913eb}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWord0f8bbc39}, {Words: convertWord6819e88c}}
-	convertSlot327ce6ce    = []Slot{{Words: convertWord17670851, Optional: true}, {Words: convertWord31155dae, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordd7c8f7d5}, {Words: convertWordc6106072}}
-	convertSlot439c8eed    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordc87913eb}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWordd9af71b7}, {Words: convertWorde970972e}}
-	convertSlot461a7e84    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordc87913eb}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWord44d63fc4}, {Words: convertWordb68a5888}}
-	convertSlot467c6384    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordc87913eb}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordceb1deef}, {Words: convertWord2bb7868b}}
+	convertSlot064fb299    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordf9243100}, {Words: convertWord3f5c5fed}}
+	convertSlot09b9cda1    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordf6b320a4}, {Words: convertWorde18bbc13}}
+	convertSlot29cbf080    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord73ea746c, Optional: true}, {Words: convertWordc2012b80}, {Words: convertWord6819e88c}}
+	convertSlot3037de39    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWorde970972e}, {Words: convertWordd9af71b7}}
+	convertSlot306e5fc7    = []Slot{{Words: convertWord8d766527}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0f8bbc39}, {Words: convertWord6819e88c}}
+	convertSlot311cd77a    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord652f5365}, {Words: convertWord6819e88c}}
+	convertSlot38114045    = []Slot{{Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWordca73b7fa}}
+	convertSlot409fc023    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWord6819e88c}}
+	convertSlot50073bf2    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWordca73b7fa}}
+	convertSlot522fd520    = []Slot{{Words: convertWord47b0ef45}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord3b4ba09f}, {Words: convertWord2bb7868b}}
 	convertSlot594e8b1a    = []Slot{{Words: convertWord5be0373c}, {Words: convertWord7d0b4311}, {Words: convertWordd4f5115a}}
-	convertSlot6fc85967    = []Slot{{Words: convertWord7770ab27}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWord04d589c0, Optional: true}, {Words: convertWordbd4a1215}, {Words: convertWord6819e88c}}
-	convertSlot70b55283    = []Slot{{Words: convertWord56b7ab4f}, {Words: convertWord04d589c0, Optional: true}, {Words: convertWordc2012b80}, {Words: convertWord6819e88c}}
-	convertSlot76358dd2    = []Slot{{Words: convertWorde279c78a}, {Words: convertWord31155dae, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord3f5c5fed}, {Words: convertWordf9243100}}
-	convertSlot87eb75bc    = []Slot{{Words: convertWord7770ab27}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWord29842cf6, Optional: true}, {Words: convertWordc2012b80}, {Words: convertWord6819e88c}}
-	convertSlot8cf7b53c    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWorde970972e}, {Words: convertWordf6b320a4}}
-	convertSlot8f0f88d2    = []Slot{{Words: convertWord8d766527}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWordc87913eb, Optional: true}, {Words: convertWord652f5365}, {Words: convertWord6819e88c}}
-	convertSlotac6aa44e    = []Slot{{Words: convertWord311bceba}, {Words: convertWord31155dae, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordf9243100}, {Words: convertWord3f5c5fed}}
+	convertSlot64aecdff    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordbd4a1215}, {Words: convertWord6819e88c}}
+	convertSlot76cf4d9d    = []Slot{{Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWord63a91043}}
+	convertSlot7a3ad81f    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWordceb1deef}}
+	convertSlot897c0801    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordd9af71b7}, {Words: convertWorde970972e}}
+	convertSlot89dbf7b0    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordceb1deef}, {Words: convertWord2bb7868b}}
+	convertSlot8adb80d5    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordca73b7fa}, {Words: convertWordca73b7fa}}
+	convertSlot90043533    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWord652f5365}, {Words: convertWord6819e88c}}
+	convertSlot97cb9675    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordd9af71b7}, {Words: convertWord6819e88c}}
+	convertSlotaa58a63b    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordca73b7fa}, {Words: convertWorddc7fac9e}}
+	convertSlotae701a01    = []Slot{{Words: convertWord56b7ab4f}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordc2012b80}, {Words: convertWord6819e88c}}
 	convertSlotb143bd67    = []Slot{{Words: convertWord5be0373c}, {Words: convertWordaceabd05}, {Words: convertWordd4f5115a}, {Words: convertWord6618932c}}
+	convertSlotb4468a5d    = []Slot{{Words: convertWorde279c78a}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord3f5c5fed}, {Words: convertWordf9243100}}
 	convertSlotbceb1755    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordb68a5888}, {Words: convertWord3b4ba09f}}
-	convertSlotbfe92ad2    = []Slot{{Words: convertWord47b0ef45}, {Words: convertWordc87913eb, Optional: true}, {Words: convertWord3b4ba09f}, {Words: convertWord2bb7868b}}
-	convertSlotd70f8563    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWorde970972e}, {Words: convertWordd9af71b7}}
+	convertSlotc102f513    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWordc2119be8}, {Words: convertWorda2e4d73c}}
+	convertSlotd31f851d    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWordce79da8b}}
+	convertSlote5a0da8b    = []Slot{{Words: convertWord311bceba}, {Words: convertWord31155dae, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWord5c8436a2}}
+	convertSlote6214cf6    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWord44d63fc4}}
+	convertSlote7bbc6de    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWorde970972e}, {Words: convertWordf6b320a4}}
+	convertSlotf0f0dcf8    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord44d63fc4}, {Words: convertWordb68a5888}}
 	convertSlotf206e55f    = []Slot{{Words: convertWord5be0373c, Optional: true}, {Words: convertWord3f5c5fed}, {Words: convertWord3f5c5fed}}
-	convertSlotf73ecf11    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordc87913eb}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWordd9af71b7}, {Words: convertWord6819e88c}}
-	convertSlotf96629ea    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWordc87913eb, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWord44d63fc4}}
-	convertSlotfdb8e8db    = []Slot{{Words: convertWord7770ab27}, {Words: convertWordfa8ab024, Optional: true}, {Words: convertWord04d589c0, Optional: true}, {Words: convertWord652f5365}, {Words: convertWord6819e88c}}
+	convertSlotf5716517    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWorda2e4d73c}}
+	convertSlotf654c968    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWordce79da8b}}
+	convertSlotf7c070a6    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWord18a18de6, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWorda2e4d73c}}
 	convertWord003b4f1a    = []Word{{Text: ".rn"}}
-	convertWord04d589c0    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 81}}}}
 	convertWord0b9ad026    = []Word{{Text: ".scaled::n2::ue8m0", Value: 2}}
 	convertWord0f8bbc39    = []Word{{Text: ".e4m3x4", Value: 4, Type: isa.Raw32, Order: 1}, {Text: ".e5m2x4", Value: 5, Type: isa.Raw32, Order: 1}, {Text: ".e2m1x4", Value: 2, Type: isa.Raw16, Order: 1}, {Text: ".e2m3x4", Value: 2, Type: isa.Raw32, Order: 1}, {Text: ".e3m2x4", Value: 3, Type: isa.Raw32, Order: 1}}
-	convertWord17670851    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}, {Text: ".rni"}, {Text: ".rzi"}, {Text: ".rmi"}, {Text: ".rpi"}}
-	convertWord29842cf6    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 86, SM: 100}}}}
+	convertWord18a18de6    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 78, SM: 90}}}}
 	convertWord2bb7868b    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
 	convertWord31155dae    = []Word{{Text: ".ftz"}}
 	convertWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}
@@ -99,28 +123,36 @@ var (
 	convertWord3f5c5fed    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}}
 	convertWord44d63fc4    = []Word{{Text: ".e4m3x2", Value: 4, Type: isa.Raw16, Order: 1}, {Text: ".e5m2x2", Value: 5, Type: isa.Raw16, Order: 1}, {Text: ".e2m1x2", Value: 2, Type: isa.Raw8, Order: 1}, {Text: ".e2m3x2", Value: 2, Type: isa.Raw16, Order: 1}, {Text: ".e3m2x2", Value: 3, Type: isa.Raw16, Order: 1}}
 	convertWord47b0ef45    = []Word{{Text: ".rz"}, {Text: ".rp"}}
+	convertWord4ebbe46b    = []Word{{Text: ".satfinite", Repeats: true}}
 	convertWord56b7ab4f    = []Word{{Text: ".rna"}}
 	convertWord5be0373c    = []Word{{Text: ".sat", Repeats: true}}
+	convertWord5c8436a2    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 64, Type: isa.F64, Order: 1}}
+	convertWord63a91043    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	convertWord652f5365    = []Word{{Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
 	convertWord6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	convertWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
+	convertWord73ea746c    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 86, SM: 100}}, Repeats: true}}
 	convertWord7770ab27    = []Word{{Text: ".rn"}, {Text: ".rz"}}
 	convertWord7d0b4311    = []Word{{Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}}
 	convertWord8d766527    = []Word{{Text: ".rs"}}
+	convertWord9a09cafe    = []Word{{Text: ".relu", Repeats: true}}
+	convertWorda2e4d73c    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	convertWordaceabd05    = []Word{{Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u4", Gates: []isa.Gate{{SM: 75}}, Value: 4, Order: 1}, {Text: ".s4", Gates: []isa.Gate{{SM: 75}}, Value: 4, Order: 1}, {Text: ".u2", Gates: []isa.Gate{{SM: 75}}, Value: 2, Order: 1}, {Text: ".s2", Gates: []isa.Gate{{SM: 75}}, Value: 2, Order: 1}}
 	convertWordb68a5888    = []Word{{Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
 	convertWordbd4a1215    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	convertWordc2012b80    = []Word{{Text: ".tf32", Value: 32, Type: isa.Raw32, Order: 1}}
-	convertWordc6106072    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 71, SM: 80}}, Value: 16, Type: isa.Raw16, Order: 1}}
-	convertWordc87913eb    = []Word{{Text: ".satfinite"}}
+	convertWordc2119be8    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
+	convertWordc803718a    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 81}}, Repeats: true}}
+	convertWordca73b7fa    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}}
+	convertWordce79da8b    = []Word{{Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	convertWordceb1deef    = []Word{{Text: ".s2f6x2", Value: 2, Type: isa.Raw16, Order: 1}}
 	convertWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
-	convertWordd7c8f7d5    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 16, Type: isa.Raw16, Order: 1}}
 	convertWordd9af71b7    = []Word{{Text: ".e2m1x2", Value: 2, Type: isa.Raw8, Order: 1}, {Text: ".e2m3x2", Value: 2, Type: isa.Raw16, Order: 1}, {Text: ".e3m2x2", Value: 3, Type: isa.Raw16, Order: 1}}
+	convertWorddc7fac9e    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	convertWorde18bbc13    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}}
 	convertWorde279c78a    = []Word{{Text: ".rni"}, {Text: ".rzi"}, {Text: ".rmi"}, {Text: ".rpi"}}
 	convertWorde970972e    = []Word{{Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}}
+	convertWordea841c93    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 14}}}}
 	convertWordf6b320a4    = []Word{{Text: ".e4m3x2", Value: 4, Type: isa.Raw16, Order: 1}, {Text: ".e5m2x2", Value: 5, Type: isa.Raw16, Order: 1}}
 	convertWordf9243100    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw16, Order: 1}}
-	convertWordfa8ab024    = []Word{{Text: ".relu"}}
 )
