@@ -32,16 +32,16 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4},
 	}},
 	{"bfe", []Form{
-		{Slots: arithmeticSlote5f69045, Operands: arithmeticOperand1cc017ec, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlote5f69045, Operands: arithmeticOperandde955364, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"bfi", []Form{
-		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandaf6f2bbc, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandb9ca1e74, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"bfind", []Form{
 		{Slots: arithmeticSlotcccef16b, Operands: arithmeticOperandde64061c, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"bmsk", []Form{
-		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 76, SM: 70}}},
+		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperandb891114e, Gates: []isa.Gate{{Version: 76, SM: 70}}},
 	}},
 	{"brev", []Form{
 		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 20, SM: 20}}},
@@ -67,13 +67,13 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlot12bc8f3e, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 14}}},
 	}},
 	{"dp2a.hi", []Form{
-		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperand767fd272, Gates: []isa.Gate{{Version: 50, SM: 61}}},
+		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}},
 	}},
 	{"dp2a.lo", []Form{
-		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperand767fd272, Gates: []isa.Gate{{Version: 50, SM: 61}}},
+		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}},
 	}},
 	{"dp4a", []Form{
-		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperand767fd272, Gates: []isa.Gate{{Version: 50, SM: 61}}},
+		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}},
 	}},
 	{"ex2", []Form{
 		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
@@ -95,7 +95,7 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
 	}},
 	{"lop3", []Form{
-		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand6f72937d, Gates: []isa.Gate{{Version: 43, SM: 50}}},
+		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand39c33c15, Gates: []isa.Gate{{Version: 43, SM: 50}}},
 		{Slots: arithmeticSlot9aa5aa3b, Operands: arithmeticOperandf52e8208, Gates: []isa.Gate{{Version: 82, SM: 70}}},
 	}},
 	{"mad", []Form{
@@ -247,29 +247,30 @@ var (
 	arithmeticOperand02fe208c = []Operand{{Out: true, Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}}
 	arithmeticOperand070cefea = []Operand{{Out: true, Shapes: arithmeticShape0a8019ac}, {Shapes: arithmeticShapee7e904fe}}
 	arithmeticOperand07cd838c = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape547bd1a5}}
-	arithmeticOperand1cc017ec = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShapecd41f663}}
 	arithmeticOperand1e9cc144 = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape547bd1a5}}
 	arithmeticOperand26ce0eb6 = []Operand{{Out: true, Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShape2981bc93}}
 	arithmeticOperand2e1961f4 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}}
 	arithmeticOperand37757aaf = []Operand{{Out: true, Shapes: arithmeticShapede1eb5bf}, {Shapes: arithmeticShapede1eb5bf}, {Shapes: arithmeticShapede1eb5bf}}
+	arithmeticOperand39c33c15 = []Operand{{Out: true, Shapes: arithmeticShape361e6448}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape65ff4766}}
 	arithmeticOperand41cde5cc = []Operand{{Out: true, Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}}
 	arithmeticOperand569969ce = []Operand{{Out: true, Shapes: arithmeticShape3cb0849c}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape3cb0849c}}
 	arithmeticOperand5ecab084 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}}
 	arithmeticOperand69e2dc76 = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape547bd1a5}}
 	arithmeticOperand6c546946 = []Operand{{Out: true, Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}}
-	arithmeticOperand6f72937d = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape65ff4766}}
-	arithmeticOperand767fd272 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShape2981bc93}}
 	arithmeticOperand8fc83732 = []Operand{{Out: true, Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}}
 	arithmeticOperanda14ffd44 = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape547bd1a5}}
-	arithmeticOperandaf6f2bbc = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShapecd41f663}}
 	arithmeticOperandb47e88ba = []Operand{{Out: true, Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapecd41f663}}
+	arithmeticOperandb891114e = []Operand{{Out: true, Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShapecd41f663}}
 	arithmeticOperandb95dbda4 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}}
+	arithmeticOperandb9ca1e74 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape336fd1f8}, {Shapes: arithmeticShape336fd1f8}}
 	arithmeticOperandd2f42b28 = []Operand{{Out: true, Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}}
 	arithmeticOperandd8d35236 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShapecd41f663}}
 	arithmeticOperanddb134d0d = []Operand{{Out: true, Shapes: arithmeticShape3cb0849c}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}}
 	arithmeticOperandde64061c = []Operand{{Out: true, Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShapee7e904fe}}
+	arithmeticOperandde955364 = []Operand{{Out: true, Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShape336fd1f8}, {Shapes: arithmeticShape336fd1f8}}
 	arithmeticOperande85fdedc = []Operand{{Out: true, Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapecd41f663}}
 	arithmeticOperandf52e8208 = []Operand{{Out: true, Shapes: arithmeticShape8d2421a5, Pair: &Operand{Out: true, Shapes: arithmeticShape0a8019ac}}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShape65ff4766}, {Shapes: arithmeticShape0a8019ac}}
+	arithmeticOperandfdb456de = []Operand{{Out: true, Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapecd41f663}}
 	arithmeticOperandff0576f8 = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape547bd1a5}}
 	arithmeticRule1bc6bdf5    = []Rule{{When: []Condition{{Words: []string{".relu"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".s16x2", ".s8x4"}}}}}
 	arithmeticRule402db769    = []Rule{{When: []Condition{{Not: true, Words: []string{".rn", ".rz", ".rm", ".rp"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 32, SM: 20, Instead: "a rounding modifier such as .rn"}}}}
@@ -281,6 +282,8 @@ var (
 	arithmeticRulefbb176f7    = []Rule{{When: []Condition{{Not: true, Slot: 1}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: "a rounding modifier such as .rn"}}}}
 	arithmeticShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	arithmeticShape2981bc93   = []Shape{{Slot: 1}}
+	arithmeticShape336fd1f8   = []Shape{{Type: isa.U32, Flags: NoConstant}, {Kind: Constant, Range: &Range{0, 255, 1}}}
+	arithmeticShape361e6448   = []Shape{{Slot: 1}, {Kind: Sink}}
 	arithmeticShape3cb0849c   = []Shape{{Slot: 1, Flags: Twice}}
 	arithmeticShape547bd1a5   = []Shape{{Slot: 3}}
 	arithmeticShape65ff4766   = []Shape{{Kind: Constant}}

@@ -10,16 +10,19 @@ var compareOpcodes = []Opcode{
 	}},
 	{"set", []Form{
 		{Slots: compareSlot760153f9, Operands: compareOperand19bebb61, Rules: compareRuled89b2439},
-		{Slots: compareSlot692fb332, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
-		{Slots: compareSlot1e623127, Operands: compareOperand80c51547, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
-		{Slots: compareSlot3fb1b4ec, Operands: compareOperand19bebb61, Rules: compareRuled89b2439},
-		{Slots: compareSlot5bc5037c, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
-		{Slots: compareSlot151cb1da, Operands: compareOperand80c51547, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
+		{Slots: compareSlot1c538369, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
+		{Slots: compareSlot749239a6, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 65, SM: 53}}, Rules: compareRuled89b2439},
+		{Slots: compareSlot4f02bbb3, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
+		{Slots: compareSlot1e623127, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
+		{Slots: compareSlot37a3883e, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
+		{Slots: compareSlot151cb1da, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
 	}},
 	{"setp", []Form{
 		{Slots: compareSlot6a7f8d05, Operands: compareOperand47232b2f, Rules: compareRule988657a4},
-		{Slots: compareSlot668adf1e, Operands: compareOperand7a91b10b, Rules: compareRule988657a4},
-		{Slots: compareSlot14c6c6a6, Operands: compareOperand47232b2f, Rules: compareRule988657a4},
+		{Slots: compareSlotaba320d8, Operands: compareOperand8cfc4629, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRule988657a4},
+		{Slots: compareSlot7040be80, Operands: compareOperand47232b2f, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRule988657a4},
+		{Slots: compareSlotd8af1020, Operands: compareOperandc04de4da, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRulebcf61e07},
+		{Slots: compareSlotc4f2bbeb, Operands: compareOperanddac8ef60, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRulebcf61e07},
 	}},
 	{"slct", []Form{
 		{Slots: compareSlot81a8847e, Operands: compareOperandfec712b2},
@@ -30,40 +33,45 @@ var compareOpcodes = []Opcode{
 var (
 	compareOperand19bebb61 = []Operand{{Out: true, Shapes: compareShape71a103d0}, {Shapes: compareShapede1eb5bf}, {Shapes: compareShapede1eb5bf}, {Shapes: compareShape0a8019ac, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
 	compareOperand47232b2f = []Operand{{Out: true, Shapes: compareShape52691b0f, Pair: &Operand{Out: true, Shapes: compareShape52691b0f, Optional: true}}, {Shapes: compareShape71a103d0}, {Shapes: compareShape71a103d0}, {Shapes: compareShape0a8019ac, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
-	compareOperand7a91b10b = []Operand{{Out: true, Shapes: compareShape0a8019ac}, {Shapes: compareShape71a103d0}, {Shapes: compareShape71a103d0}, {Shapes: compareShape0a8019ac, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
-	compareOperand80c51547 = []Operand{{Out: true, Shapes: compareShape547bd1a5}, {Shapes: compareShape71a103d0}, {Shapes: compareShape71a103d0}, {Shapes: compareShape0a8019ac, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
+	compareOperand7eb5d9c0 = []Operand{{Out: true, Shapes: compareShape547bd1a5}, {Shapes: compareShape71a103d0}, {Shapes: compareShape71a103d0}, {Shapes: compareShape4666269e, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
 	compareOperand8af2efbc = []Operand{{Out: true, Shapes: compareShape2981bc93}, {Shapes: compareShape2981bc93}, {Shapes: compareShape2981bc93}, {Shapes: compareShape0a8019ac}}
+	compareOperand8cfc4629 = []Operand{{Out: true, Shapes: compareShape52691b0f}, {Shapes: compareShape71a103d0}, {Shapes: compareShape71a103d0}, {Shapes: compareShape0a8019ac, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
+	compareOperandc04de4da = []Operand{{Out: true, Shapes: compareShape52691b0f}, {Shapes: compareShape547bd1a5}, {Shapes: compareShape547bd1a5}, {Shapes: compareShape4666269e, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
 	compareOperandd63b7d36 = []Operand{{Out: true, Shapes: compareShapee7e904fe}, {Shapes: compareShapee7e904fe}, {Shapes: compareShapee7e904fe}, {Shapes: compareShape547bd1a5}}
+	compareOperanddac8ef60 = []Operand{{Out: true, Shapes: compareShape52691b0f, Pair: &Operand{Out: true, Shapes: compareShape52691b0f, Optional: true}}, {Shapes: compareShape547bd1a5}, {Shapes: compareShape547bd1a5}, {Shapes: compareShape4666269e, If: []Condition{{Words: []string{".and", ".or", ".xor"}}}}}
 	compareOperandfec712b2 = []Operand{{Out: true, Shapes: compareShape2981bc93}, {Shapes: compareShape2981bc93}, {Shapes: compareShape2981bc93}, {Shapes: compareShapee7e904fe}}
 	compareRule988657a4    = []Rule{{When: []Condition{{Slot: 4, Words: []string{".b16", ".b32", ".b64"}}}, Then: []Condition{{Words: []string{".eq", ".ne"}}}}, {When: []Condition{{Slot: 4, Words: []string{".s16", ".s32", ".s64"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge"}}}}, {When: []Condition{{Slot: 4, Words: []string{".u16", ".u32", ".u64"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".lo", ".ls", ".hi", ".hs"}}}}, {When: []Condition{{Slot: 4, Words: []string{".f32", ".f64", ".f16", ".f16x2", ".bf16", ".bf16x2"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".equ", ".neu", ".ltu", ".leu", ".gtu", ".geu", ".num", ".nan"}}}}, {When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Slot: 4, Words: []string{".f32", ".f16", ".f16x2"}}}}}
+	compareRulebcf61e07    = []Rule{{When: []Condition{{Slot: 3, Words: []string{".b16", ".b32", ".b64"}}}, Then: []Condition{{Words: []string{".eq", ".ne"}}}}, {When: []Condition{{Slot: 3, Words: []string{".s16", ".s32", ".s64"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge"}}}}, {When: []Condition{{Slot: 3, Words: []string{".u16", ".u32", ".u64"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".lo", ".ls", ".hi", ".hs"}}}}, {When: []Condition{{Slot: 3, Words: []string{".f32", ".f64", ".f16", ".f16x2", ".bf16", ".bf16x2"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".equ", ".neu", ".ltu", ".leu", ".gtu", ".geu", ".num", ".nan"}}}}, {When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Slot: 3, Words: []string{".f32", ".f16", ".f16x2"}}}}}
 	compareRuled89b2439    = []Rule{{When: []Condition{{Slot: 5, Words: []string{".b16", ".b32", ".b64"}}}, Then: []Condition{{Words: []string{".eq", ".ne"}}}}, {When: []Condition{{Slot: 5, Words: []string{".s16", ".s32", ".s64"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge"}}}}, {When: []Condition{{Slot: 5, Words: []string{".u16", ".u32", ".u64"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".lo", ".ls", ".hi", ".hs"}}}}, {When: []Condition{{Slot: 5, Words: []string{".f32", ".f64", ".f16", ".f16x2", ".bf16", ".bf16x2"}}}, Then: []Condition{{Words: []string{".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".equ", ".neu", ".ltu", ".leu", ".gtu", ".geu", ".num", ".nan"}}}}, {When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Slot: 5, Words: []string{".f32", ".f16", ".f16x2"}}}}}
 	compareShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	compareShape2981bc93   = []Shape{{Slot: 1}}
+	compareShape4666269e   = []Shape{{Type: isa.Pred, Flags: NoConstant}}
 	compareShape52691b0f   = []Shape{{Type: isa.Pred}, {Kind: Sink}}
 	compareShape547bd1a5   = []Shape{{Slot: 3}}
 	compareShape71a103d0   = []Shape{{Slot: 4}}
 	compareShapede1eb5bf   = []Shape{{Slot: 5}}
 	compareShapee7e904fe   = []Shape{{Slot: 2}}
-	compareSlot14c6c6a6    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord4910c075}}
 	compareSlot151cb1da    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordbec9cd98}, {Words: compareWordb68a5888}}
+	compareSlot1c538369    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWordca73b7fa}, {Words: compareWord3d628e89}}
 	compareSlot1e623127    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWorda2e4d73c}, {Words: compareWord37a99d1c}}
-	compareSlot3fb1b4ec    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWorda902844d}, {Words: compareWord20162f84}}
-	compareSlot5bc5037c    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord9d48128a}, {Words: compareWorde970972e}}
-	compareSlot668adf1e    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord86a7b7c9}}
-	compareSlot692fb332    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWordca73b7fa}, {Words: compareWord3d628e89}}
+	compareSlot37a3883e    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWorda902844d}, {Words: compareWorda2e4d73c}}
+	compareSlot4f02bbb3    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWord9d48128a}, {Words: compareWorde970972e}}
 	compareSlot6a7f8d05    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord835bf796}}
+	compareSlot7040be80    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWorde970972e}}
+	compareSlot749239a6    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWorda902844d}, {Words: compareWordca73b7fa}}
 	compareSlot760153f9    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordea841c93, Optional: true}, {Words: compareWord6b67cd20}, {Words: compareWord835bf796}}
 	compareSlot81a8847e    = []Slot{{Words: compareWord835bf796}, {Words: compareWordd4f5115a}}
 	compareSlota2b69b85    = []Slot{{Words: compareWord835bf796}}
+	compareSlotaba320d8    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWord31155dae, Optional: true}, {Words: compareWordca73b7fa}}
+	compareSlotc4f2bbeb    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWordb68a5888}}
+	compareSlotd8af1020    = []Slot{{Words: compareWordf8a1f776}, {Words: compareWorde99c2b8d, Optional: true}, {Words: compareWorda2e4d73c}}
 	compareSlotd90f622d    = []Slot{{Words: compareWordea841c93, Optional: true}, {Words: compareWord835bf796}, {Words: compareWord6819e88c}}
-	compareWord20162f84    = []Word{{Text: ".f16", Gates: []isa.Gate{{Version: 65, SM: 53}}, Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw16, Order: 1}}
+	compareWord31155dae    = []Word{{Text: ".ftz"}}
 	compareWord37a99d1c    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	compareWord3d628e89    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".f16", Value: 16, Type: isa.F16, Order: 1}}
-	compareWord4910c075    = []Word{{Text: ".f16x2", Gates: []isa.Gate{{Version: 42, SM: 53}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".bf16x2", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw32, Order: 1}}
 	compareWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	compareWord6b67cd20    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	compareWord835bf796    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	compareWord86a7b7c9    = []Word{{Text: ".f16", Gates: []isa.Gate{{Version: 42, SM: 53}}, Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw16, Order: 1}}
 	compareWord9d48128a    = []Word{{Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u32", Gates: []isa.Gate{{Version: 65}}, Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Gates: []isa.Gate{{Version: 65}}, Value: 32, Type: isa.S32, Order: 1}}
 	compareWorda2e4d73c    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	compareWorda902844d    = []Word{{Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}

@@ -7,116 +7,139 @@ import "nvptx-as/ptx/isa"
 var convertOpcodes = []Opcode{
 	{"cvt", []Form{
 		{Slots: convertSlotf206e55f, Operands: convertOperandfd5fb43a, Rules: convertRulee01716f6},
-		{Slots: convertSlotb4468a5d, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
-		{Slots: convertSlot064fb299, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
-		{Slots: convertSlotaa58a63b, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
-		{Slots: convertSlotf654c968, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
-		{Slots: convertSlot38114045, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
-		{Slots: convertSlot76cf4d9d, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
-		{Slots: convertSlot8adb80d5, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
-		{Slots: convertSlot409fc023, Operands: convertOperandd7b40ab8, Rules: convertRule6d1bad52},
-		{Slots: convertSlotd31f851d, Operands: convertOperand3f345862, Rules: convertRule6d1bad52},
-		{Slots: convertSlote5a0da8b, Operands: convertOperand3f345862, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: convertRule6d1bad52},
-		{Slots: convertSlot50073bf2, Operands: convertOperand738f610b, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: convertRule6d1bad52},
-		{Slots: convertSlotf5716517, Operands: convertOperand738f610b, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: convertRule6d1bad52},
-		{Slots: convertSlotf7c070a6, Operands: convertOperand3f345862, Gates: []isa.Gate{{Version: 71, SM: 80}}, Rules: convertRule6d1bad52},
-		{Slots: convertSlotc102f513, Operands: convertOperand738f610b, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: convertRule6d1bad52},
-		{Slots: convertSlot64aecdff, Operands: convertOperandd7b40ab8, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: convertSlot90043533, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: convertSlot311cd77a, Operands: convertOperandf2301534, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
+		{Slots: convertSlot2e85555f, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
+		{Slots: convertSlota1f829db, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
+		{Slots: convertSlotaa58a63b, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
+		{Slots: convertSlotf654c968, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
+		{Slots: convertSlot38114045, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
+		{Slots: convertSlot203d0435, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
+		{Slots: convertSlot8adb80d5, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
+		{Slots: convertSlot409fc023, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
+		{Slots: convertSlotd31f851d, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
+		{Slots: convertSlotb132467d, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: convertSlotf7c070a6, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 71, SM: 80}}},
+		{Slots: convertSlot1e99d20f, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: convertSlot50073bf2, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: convertSlotf5716517, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: convertSlot263bfd63, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: convertSlotc102f513, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: convertSlotc6cb69aa, Operands: convertOperandd7b40ab8},
+		{Slots: convertSlot9460403a, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: convertSlotfc576547, Operands: convertOperand1020255b, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: convertSlot86fe0ee5, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 		{Slots: convertSlotae701a01, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 		{Slots: convertSlot29cbf080, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 78, SM: 90}}},
-		{Slots: convertSlot09b9cda1, Operands: convertOperande4aaa92b, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
-		{Slots: convertSlote7bbc6de, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
+		{Slots: convertSlot799d50e2, Operands: convertOperand25aded13, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
+		{Slots: convertSlot80f485b0, Operands: convertOperandccfe29e3, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
+		{Slots: convertSlotbfd5b527, Operands: convertOperand205b9f3f, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
+		{Slots: convertSlot3357c6b6, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
+		{Slots: convertSlot7240054a, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
 		{Slots: convertSlot97cb9675, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
 		{Slots: convertSlot897c0801, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlotf0f0dcf8, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlotd2fdde9a, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlot8ace721d, Operands: convertOperand32fa930b, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlot8874c71b, Operands: convertOperand5a6b4689, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlotbe71584d, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlot45013d4b, Operands: convertOperand34629e3d, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
+		{Slots: convertSlotd0e13e7d, Operands: convertOperand40fa118e, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
+		{Slots: convertSlote7bbc6de, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}},
 		{Slots: convertSlot3037de39, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlote6214cf6, Operands: convertOperand4b8a38f9, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlot306e5fc7, Operands: convertOperand489eefa0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}},
-		{Slots: convertSlot522fd520, Operands: convertOperand35bc15d8, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
 		{Slots: convertSlotbceb1755, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: convertSlot89dbf7b0, Operands: convertOperand66f3cda3, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
-		{Slots: convertSlot7a3ad81f, Operands: convertOperand4b8a38f9, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
+		{Slots: convertSlote6214cf6, Operands: convertOperanda7bd930b, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: convertSlot368a5833, Operands: convertOperanda7bd930b, Gates: []isa.Gate{{Version: 91, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}},
 	}},
 	{"cvt.pack", []Form{
-		{Slots: convertSlot594e8b1a, Operands: convertOperandface0fe7, Gates: []isa.Gate{{Version: 65, SM: 72}}},
-		{Slots: convertSlotb143bd67, Operands: convertOperandde164244, Gates: []isa.Gate{{Version: 65, SM: 72}}},
+		{Slots: convertSlot594e8b1a, Operands: convertOperandfdcf5add, Gates: []isa.Gate{{Version: 65, SM: 72}}},
+		{Slots: convertSlota83ee011, Operands: convertOperand0b2c1d5e, Gates: []isa.Gate{{Version: 65, SM: 72}}},
+		{Slots: convertSlot13968ce5, Operands: convertOperand0b2c1d5e, Gates: []isa.Gate{{Version: 65, SM: 75}}},
 	}},
 }
 
 var (
+	convertOperand0b2c1d5e = []Operand{{Out: true, Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}, {Shapes: convertShape6e241010}}
+	convertOperand1020255b = []Operand{{Out: true, Shapes: convertShape6e241010}, {Shapes: convertShape7c2f13cf}, {Shapes: convertShape7c2f13cf}}
 	convertOperand1c48658b = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShapede1eb5bf}}
-	convertOperand35bc15d8 = []Operand{{Out: true, Shapes: convertShape547bd1a5}, {Shapes: convertShape71a103d0}, {Shapes: convertShape71a103d0, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
+	convertOperand205b9f3f = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapecdc1b106}, {Shapes: convertShape51604192}}
+	convertOperand25aded13 = []Operand{{Out: true, Shapes: convertShape6e241010}, {Shapes: convertShape7c2f13cf}, {Shapes: convertShape7c2f13cf}, {Shapes: convertShape51604192}}
+	convertOperand32fa930b = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShape5e6fc85d}}
+	convertOperand34629e3d = []Operand{{Out: true, Shapes: convertShapec1eceff4}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape79d53b98, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
 	convertOperand3f345862 = []Operand{{Out: true, Shapes: convertShapeb698a49d}, {Shapes: convertShape6e241010}}
-	convertOperand489eefa0 = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapecdc1b106}, {Shapes: convertShape738f91c6}}
-	convertOperand4b8a38f9 = []Operand{{Out: true, Shapes: convertShapede1eb5bf}, {Shapes: convertShape9a0b952a}, {Shapes: convertShapec1eceff4, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
-	convertOperand66f3cda3 = []Operand{{Out: true, Shapes: convertShapede1eb5bf}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape9a0b952a, If: []Condition{{Slot: 6, Words: []string{".f32"}}}}, {Shapes: convertShapec1eceff4, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
+	convertOperand40fa118e = []Operand{{Out: true, Shapes: convertShapec1eceff4}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape79d53b98, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
+	convertOperand5a6b4689 = []Operand{{Out: true, Shapes: convertShape547bd1a5}, {Shapes: convertShape71a103d0}, {Shapes: convertShape71a103d0}}
 	convertOperand6b7d652a = []Operand{{Out: true, Shapes: convertShapee7e904fe}, {Shapes: convertShape547bd1a5}}
-	convertOperand738f610b = []Operand{{Out: true, Shapes: convertShape3c97f78e}, {Shapes: convertShapeb698a49d}}
 	convertOperand844bf50f = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}}
+	convertOperanda7bd930b = []Operand{{Out: true, Shapes: convertShapede1eb5bf}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape79d53b98, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
 	convertOperandcc533d12 = []Operand{{Out: true, Shapes: convertShape547bd1a5}, {Shapes: convertShape71a103d0}}
+	convertOperandccfe29e3 = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShape51604192}}
 	convertOperandd7b40ab8 = []Operand{{Out: true, Shapes: convertShape6e241010}, {Shapes: convertShape7c2f13cf}}
-	convertOperandde164244 = []Operand{{Out: true, Shapes: convertShapecd41f663}, {Shapes: convertShape547bd1a5}, {Shapes: convertShape547bd1a5}, {Shapes: convertShape71a103d0}}
-	convertOperande4aaa92b = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShapede1eb5bf, If: []Condition{{Slot: 5, Words: []string{".f32"}}}}}
-	convertOperandf2301534 = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShape738f91c6}}
-	convertOperandface0fe7 = []Operand{{Out: true, Shapes: convertShapecd41f663}, {Shapes: convertShape547bd1a5}, {Shapes: convertShape547bd1a5}}
 	convertOperandfd5fb43a = []Operand{{Out: true, Shapes: convertShape3c97f78e}, {Shapes: convertShape6db8c8a2}}
-	convertRule6d1bad52    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}, {When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Not: true, Words: []string{".bf16"}}}}}
+	convertOperandfdcf5add = []Operand{{Out: true, Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}}
+	convertRuleaecf2663    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}}
 	convertRulee01716f6    = []Rule{{When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u32"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u64"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32", ".u64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".s8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".s8", ".s16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s32"}}}, Then: []Condition{{Slot: 3, Words: []string{".u32", ".u64", ".s64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s64"}}}, Then: []Condition{{Slot: 3, Words: []string{".u64"}}}}}
 	convertShape3c97f78e   = []Shape{{Slot: 2, Flags: Wider}}
+	convertShape51604192   = []Shape{{Type: isa.Raw32}}
 	convertShape547bd1a5   = []Shape{{Slot: 3}}
+	convertShape5e6fc85d   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar}}
 	convertShape6db8c8a2   = []Shape{{Slot: 3, Flags: Special | Wider}}
 	convertShape6e241010   = []Shape{{Slot: 4, Flags: Wider}}
 	convertShape71a103d0   = []Shape{{Slot: 4}}
-	convertShape738f91c6   = []Shape{{Type: isa.B32}}
+	convertShape79d53b98   = []Shape{{Type: isa.Raw16}}
 	convertShape7c2f13cf   = []Shape{{Slot: 5, Flags: Wider}}
 	convertShape9a0b952a   = []Shape{{Slot: 6}}
 	convertShapeb698a49d   = []Shape{{Slot: 3, Flags: Wider}}
 	convertShapec1eceff4   = []Shape{{Type: isa.B16}}
-	convertShapecd41f663   = []Shape{{Type: isa.U32}}
 	convertShapecdc1b106   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}}}
 	convertShapede1eb5bf   = []Shape{{Slot: 5}}
 	convertShapee7e904fe   = []Shape{{Slot: 2}}
-	convertSlot064fb299    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordf9243100}, {Words: convertWord3f5c5fed}}
-	convertSlot09b9cda1    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordf6b320a4}, {Words: convertWorde18bbc13}}
+	convertSlot13968ce5    = []Slot{{Words: convertWord5be0373c}, {Words: convertWord15c3aba1}, {Words: convertWordd4f5115a}, {Words: convertWord6618932c}}
+	convertSlot1e99d20f    = []Slot{{Words: convertWord311bceba}, {Words: convertWorda2e4d73c}, {Words: convertWordd17614a7}}
+	convertSlot203d0435    = []Slot{{Words: convertWordbaf80f70, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWord63a91043}}
+	convertSlot263bfd63    = []Slot{{Words: convertWorde279c78a}, {Words: convertWord3f5c5fed}, {Words: convertWorda2e4d73c}}
 	convertSlot29cbf080    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord73ea746c, Optional: true}, {Words: convertWordc2012b80}, {Words: convertWord6819e88c}}
+	convertSlot2e85555f    = []Slot{{Words: convertWorde279c78a}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord3f5c5fed}, {Words: convertWord93fa6709}}
 	convertSlot3037de39    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWorde970972e}, {Words: convertWordd9af71b7}}
-	convertSlot306e5fc7    = []Slot{{Words: convertWord8d766527}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0f8bbc39}, {Words: convertWord6819e88c}}
-	convertSlot311cd77a    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord652f5365}, {Words: convertWord6819e88c}}
+	convertSlot3357c6b6    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordf6b320a4}, {Words: convertWord6819e88c}}
+	convertSlot368a5833    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWordceb1deef}}
 	convertSlot38114045    = []Slot{{Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWordca73b7fa}}
 	convertSlot409fc023    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWord6819e88c}}
+	convertSlot45013d4b    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordceb1deef}, {Words: convertWord6819e88c}}
 	convertSlot50073bf2    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWordca73b7fa}}
-	convertSlot522fd520    = []Slot{{Words: convertWord47b0ef45}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord3b4ba09f}, {Words: convertWord2bb7868b}}
 	convertSlot594e8b1a    = []Slot{{Words: convertWord5be0373c}, {Words: convertWord7d0b4311}, {Words: convertWordd4f5115a}}
-	convertSlot64aecdff    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordbd4a1215}, {Words: convertWord6819e88c}}
-	convertSlot76cf4d9d    = []Slot{{Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWord63a91043}}
-	convertSlot7a3ad81f    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWordceb1deef}}
+	convertSlot7240054a    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordf6b320a4}, {Words: convertWorde970972e}}
+	convertSlot799d50e2    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWorde970972e}, {Words: convertWord6819e88c}}
+	convertSlot80f485b0    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWord6819e88c}}
+	convertSlot86fe0ee5    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWord6819e88c}}
+	convertSlot8874c71b    = []Slot{{Words: convertWord47b0ef45}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord3b4ba09f}, {Words: convertWord6819e88c}}
 	convertSlot897c0801    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordd9af71b7}, {Words: convertWorde970972e}}
-	convertSlot89dbf7b0    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordceb1deef}, {Words: convertWord2bb7868b}}
+	convertSlot8ace721d    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord5e4b6c42}, {Words: convertWordb68a5888}}
 	convertSlot8adb80d5    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordca73b7fa}, {Words: convertWordca73b7fa}}
-	convertSlot90043533    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWord652f5365}, {Words: convertWord6819e88c}}
+	convertSlot9460403a    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWord6819e88c}}
 	convertSlot97cb9675    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordd9af71b7}, {Words: convertWord6819e88c}}
+	convertSlota1f829db    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord93fa6709}, {Words: convertWord3f5c5fed}}
+	convertSlota83ee011    = []Slot{{Words: convertWord5be0373c}, {Words: convertWordcd67a725}, {Words: convertWordd4f5115a}, {Words: convertWord6618932c}}
 	convertSlotaa58a63b    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordca73b7fa}, {Words: convertWorddc7fac9e}}
 	convertSlotae701a01    = []Slot{{Words: convertWord56b7ab4f}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordc2012b80}, {Words: convertWord6819e88c}}
-	convertSlotb143bd67    = []Slot{{Words: convertWord5be0373c}, {Words: convertWordaceabd05}, {Words: convertWordd4f5115a}, {Words: convertWord6618932c}}
-	convertSlotb4468a5d    = []Slot{{Words: convertWorde279c78a}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord3f5c5fed}, {Words: convertWordf9243100}}
+	convertSlotb132467d    = []Slot{{Words: convertWord311bceba}, {Words: convertWord31155dae, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWord6819e88c}}
 	convertSlotbceb1755    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWordb68a5888}, {Words: convertWord3b4ba09f}}
+	convertSlotbe71584d    = []Slot{{Words: convertWord47b0ef45}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord3b4ba09f}, {Words: convertWordb68a5888}}
+	convertSlotbfd5b527    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b}, {Words: convertWord0f8bbc39}, {Words: convertWord6819e88c}}
 	convertSlotc102f513    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWordc2119be8}, {Words: convertWorda2e4d73c}}
+	convertSlotc6cb69aa    = []Slot{{Words: convertWord7770ab27}, {Words: convertWordae751c09, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordca73b7fa}, {Words: convertWord6819e88c}}
+	convertSlotd0e13e7d    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordceb1deef}, {Words: convertWordb68a5888}}
+	convertSlotd2fdde9a    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWorde6548251}, {Words: convertWordb68a5888}}
 	convertSlotd31f851d    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWordce79da8b}}
-	convertSlote5a0da8b    = []Slot{{Words: convertWord311bceba}, {Words: convertWord31155dae, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWord5c8436a2}}
 	convertSlote6214cf6    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWord44d63fc4}}
 	convertSlote7bbc6de    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWorde970972e}, {Words: convertWordf6b320a4}}
-	convertSlotf0f0dcf8    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord44d63fc4}, {Words: convertWordb68a5888}}
 	convertSlotf206e55f    = []Slot{{Words: convertWord5be0373c, Optional: true}, {Words: convertWord3f5c5fed}, {Words: convertWord3f5c5fed}}
 	convertSlotf5716517    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWorda2e4d73c}}
 	convertSlotf654c968    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWordce79da8b}}
 	convertSlotf7c070a6    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWord18a18de6, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWorda2e4d73c}}
+	convertSlotfc576547    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWorde970972e}, {Words: convertWord6819e88c}}
 	convertWord003b4f1a    = []Word{{Text: ".rn"}}
 	convertWord0b9ad026    = []Word{{Text: ".scaled::n2::ue8m0", Value: 2}}
 	convertWord0f8bbc39    = []Word{{Text: ".e4m3x4", Value: 4, Type: isa.Raw32, Order: 1}, {Text: ".e5m2x4", Value: 5, Type: isa.Raw32, Order: 1}, {Text: ".e2m1x4", Value: 2, Type: isa.Raw16, Order: 1}, {Text: ".e2m3x4", Value: 2, Type: isa.Raw32, Order: 1}, {Text: ".e3m2x4", Value: 3, Type: isa.Raw32, Order: 1}}
+	convertWord15c3aba1    = []Word{{Text: ".u4", Value: 4, Order: 1}, {Text: ".s4", Value: 4, Order: 1}, {Text: ".u2", Value: 2, Order: 1}, {Text: ".s2", Value: 2, Order: 1}}
 	convertWord18a18de6    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 78, SM: 90}}}}
-	convertWord2bb7868b    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
 	convertWord31155dae    = []Word{{Text: ".ftz"}}
 	convertWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}
 	convertWord3b4ba09f    = []Word{{Text: ".ue8m0x2", Value: 8, Type: isa.Raw16, Order: 1}}
@@ -126,33 +149,34 @@ var (
 	convertWord4ebbe46b    = []Word{{Text: ".satfinite", Repeats: true}}
 	convertWord56b7ab4f    = []Word{{Text: ".rna"}}
 	convertWord5be0373c    = []Word{{Text: ".sat", Repeats: true}}
-	convertWord5c8436a2    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 64, Type: isa.F64, Order: 1}}
+	convertWord5e4b6c42    = []Word{{Text: ".e2m1x2", Value: 2, Type: isa.Raw8, Order: 1}}
 	convertWord63a91043    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
-	convertWord652f5365    = []Word{{Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
 	convertWord6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	convertWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	convertWord73ea746c    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 86, SM: 100}}, Repeats: true}}
 	convertWord7770ab27    = []Word{{Text: ".rn"}, {Text: ".rz"}}
 	convertWord7d0b4311    = []Word{{Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}}
 	convertWord8d766527    = []Word{{Text: ".rs"}}
+	convertWord93fa6709    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	convertWord9a09cafe    = []Word{{Text: ".relu", Repeats: true}}
 	convertWorda2e4d73c    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
-	convertWordaceabd05    = []Word{{Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u4", Gates: []isa.Gate{{SM: 75}}, Value: 4, Order: 1}, {Text: ".s4", Gates: []isa.Gate{{SM: 75}}, Value: 4, Order: 1}, {Text: ".u2", Gates: []isa.Gate{{SM: 75}}, Value: 2, Order: 1}, {Text: ".s2", Gates: []isa.Gate{{SM: 75}}, Value: 2, Order: 1}}
+	convertWordae751c09    = []Word{{Text: ".relu", Gates: []isa.Gate{{Version: 70, SM: 80}}, Repeats: true}}
 	convertWordb68a5888    = []Word{{Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
-	convertWordbd4a1215    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
+	convertWordbaf80f70    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 15}}}}
 	convertWordc2012b80    = []Word{{Text: ".tf32", Value: 32, Type: isa.Raw32, Order: 1}}
 	convertWordc2119be8    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	convertWordc803718a    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 81}}, Repeats: true}}
 	convertWordca73b7fa    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}}
+	convertWordcd67a725    = []Word{{Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}}
 	convertWordce79da8b    = []Word{{Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	convertWordceb1deef    = []Word{{Text: ".s2f6x2", Value: 2, Type: isa.Raw16, Order: 1}}
+	convertWordd17614a7    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	convertWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
 	convertWordd9af71b7    = []Word{{Text: ".e2m1x2", Value: 2, Type: isa.Raw8, Order: 1}, {Text: ".e2m3x2", Value: 2, Type: isa.Raw16, Order: 1}, {Text: ".e3m2x2", Value: 3, Type: isa.Raw16, Order: 1}}
 	convertWorddc7fac9e    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	convertWorde18bbc13    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}}
 	convertWorde279c78a    = []Word{{Text: ".rni"}, {Text: ".rzi"}, {Text: ".rmi"}, {Text: ".rpi"}}
+	convertWorde6548251    = []Word{{Text: ".e4m3x2", Value: 4, Type: isa.Raw16, Order: 1}, {Text: ".e5m2x2", Value: 5, Type: isa.Raw16, Order: 1}, {Text: ".e2m3x2", Value: 2, Type: isa.Raw16, Order: 1}, {Text: ".e3m2x2", Value: 3, Type: isa.Raw16, Order: 1}}
 	convertWorde970972e    = []Word{{Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}}
 	convertWordea841c93    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 14}}}}
 	convertWordf6b320a4    = []Word{{Text: ".e4m3x2", Value: 4, Type: isa.Raw16, Order: 1}, {Text: ".e5m2x2", Value: 5, Type: isa.Raw16, Order: 1}}
-	convertWordf9243100    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw16, Order: 1}}
 )

@@ -7,122 +7,120 @@ import "nvptx-as/ptx/isa"
 var videoOpcodes = []Opcode{
 	{"vabsdiff", []Form{
 		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperandba5fc098, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vabsdiff2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand2c54c309, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vabsdiff4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandac15b058, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vadd", []Form{
 		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperandba5fc098, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vadd2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand2c54c309, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vadd4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandac15b058, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vavrg2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand2c54c309, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vavrg4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandac15b058, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vmad", []Form{
-		{Slots: videoSlot03be2ddc, Operands: videoOperand2d26b6c8, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot56106b60, Operands: videoOperand4d400c09, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlotac09871a, Operands: videoOperand2d26b6c8, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vmax", []Form{
 		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperandba5fc098, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vmax2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand2c54c309, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vmax4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandac15b058, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vmin", []Form{
 		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperandba5fc098, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vmin2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand2c54c309, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vmin4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandac15b058, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vset", []Form{
 		{Slots: videoSlotdf1cbb7c, Operands: videoOperand65effbc0, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot4725a4cc, Operands: videoOperand7d906d9f, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot4725a4cc, Operands: videoOperand2864b6ec, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vset2", []Form{
-		{Slots: videoSlotec578fca, Operands: videoOperand994c73c7, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlotec578fca, Operands: videoOperand0b763492, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vset4", []Form{
-		{Slots: videoSlotec578fca, Operands: videoOperandfaf05a2d, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlotec578fca, Operands: videoOperand2cccbd8a, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vshl", []Form{
 		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot583ecefd, Operands: videoOperandba5fc098, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vshr", []Form{
 		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot583ecefd, Operands: videoOperandba5fc098, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vsub", []Form{
 		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperandba5fc098, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"vsub2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand2c54c309, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 	{"vsub4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandac15b058, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
 	}},
 }
 
 var (
+	videoOperand0b763492 = []Operand{{Out: true, Shapes: videoShape6e18baec}, {Shapes: videoShape792799f4}, {Shapes: videoShape7591f8cd}, {Shapes: videoShape10214957}}
 	videoOperand0ccda7be = []Operand{{Out: true, Shapes: videoShape2981bc93}, {Shapes: videoShapea71e08a7}, {Shapes: videoShapee399e026}, {Shapes: videoShape2981bc93, If: []Condition{{Words: []string{".add", ".min", ".max"}}}}}
-	videoOperand2c54c309 = []Operand{{Out: true, Shapes: videoShape57a5bafc}, {Shapes: videoShape366a91e9}, {Shapes: videoShape593c647c}, {Shapes: videoShape2981bc93}}
+	videoOperand2864b6ec = []Operand{{Out: true, Shapes: videoShape421de8b8}, {Shapes: videoShape40d55a88}, {Shapes: videoShapea71e08a7}, {Shapes: videoShapecd41f663}}
+	videoOperand2cccbd8a = []Operand{{Out: true, Shapes: videoShape82848d7c}, {Shapes: videoShapee392e6e2}, {Shapes: videoShape4a6fbe93}, {Shapes: videoShape10214957}}
 	videoOperand2d26b6c8 = []Operand{{Out: true, Shapes: videoShape2981bc93}, {Shapes: videoShape5bbe6fcb}, {Shapes: videoShapef72972b2}, {Shapes: videoShape58bb8a67}}
-	videoOperand4d400c09 = []Operand{{Out: true, Shapes: videoShape2981bc93}, {Shapes: videoShapea71e08a7}, {Shapes: videoShapee399e026}, {Shapes: videoShape2981bc93}}
+	videoOperand3bed89fa = []Operand{{Out: true, Shapes: videoShape57a5bafc}, {Shapes: videoShape7591f8cd}, {Shapes: videoShape8229b92e}, {Shapes: videoShapeb15a8d87}}
 	videoOperand65effbc0 = []Operand{{Out: true, Shapes: videoShapecd41f663}, {Shapes: videoShape40d55a88}, {Shapes: videoShapea71e08a7}, {Shapes: videoShapecd41f663, If: []Condition{{Words: []string{".add", ".min", ".max"}}}}}
-	videoOperand7d906d9f = []Operand{{Out: true, Shapes: videoShapea6a46fa0}, {Shapes: videoShape40d55a88}, {Shapes: videoShapea71e08a7}, {Shapes: videoShapecd41f663}}
-	videoOperand994c73c7 = []Operand{{Out: true, Shapes: videoShape6e18baec}, {Shapes: videoShape2cda7bb2}, {Shapes: videoShape366a91e9}, {Shapes: videoShapecd41f663}}
-	videoOperandac15b058 = []Operand{{Out: true, Shapes: videoShape8fbb910c}, {Shapes: videoShape3be031af}, {Shapes: videoShape06a1f99e}, {Shapes: videoShape2981bc93}}
-	videoOperandba5fc098 = []Operand{{Out: true, Shapes: videoShapef284a270}, {Shapes: videoShapea71e08a7}, {Shapes: videoShapee399e026}, {Shapes: videoShape2981bc93}}
-	videoOperandfaf05a2d = []Operand{{Out: true, Shapes: videoShape82848d7c}, {Shapes: videoShapefb6883f0}, {Shapes: videoShape3be031af}, {Shapes: videoShapecd41f663}}
-	videoShape06a1f99e   = []Shape{{Slot: 3, Selectors: []string{".b[0-7][0-7][0-7][0-7]"}}}
+	videoOperanda5e1d445 = []Operand{{Out: true, Shapes: videoShape40d55a88}, {Shapes: videoShapea71e08a7}, {Shapes: videoShapee399e026}, {Shapes: videoShape2981bc93}}
+	videoOperandaa2ca5ef = []Operand{{Out: true, Shapes: videoShape8fbb910c}, {Shapes: videoShape4a6fbe93}, {Shapes: videoShape01908840}, {Shapes: videoShapeb15a8d87}}
+	videoShape01908840   = []Shape{{Slot: 3, Selectors: []string{".b[0-7][0-7][0-7][0-7]"}, Flags: NoConstant}}
+	videoShape10214957   = []Shape{{Type: isa.U32, Flags: NoConstant}}
 	videoShape2981bc93   = []Shape{{Slot: 1}}
-	videoShape2cda7bb2   = []Shape{{Slot: 1, Selectors: []string{".h[0-3][0-3]"}}}
-	videoShape366a91e9   = []Shape{{Slot: 2, Selectors: []string{".h[0-3][0-3]"}}}
-	videoShape3be031af   = []Shape{{Slot: 2, Selectors: []string{".b[0-7][0-7][0-7][0-7]"}}}
 	videoShape40d55a88   = []Shape{{Slot: 1, Selectors: []string{".b[0-3]", ".h[0-1]"}}}
+	videoShape421de8b8   = []Shape{{Type: isa.U32, Selectors: []string{".b[0-3]", ".h[0-1]"}}}
+	videoShape4a6fbe93   = []Shape{{Slot: 2, Selectors: []string{".b[0-7][0-7][0-7][0-7]"}, Flags: NoConstant}}
 	videoShape57a5bafc   = []Shape{{Slot: 1, Selectors: []string{".h0", ".h1", ".h10"}}}
 	videoShape58bb8a67   = []Shape{{Slot: 1, Flags: Negatable}}
-	videoShape593c647c   = []Shape{{Slot: 3, Selectors: []string{".h[0-3][0-3]"}}}
 	videoShape5bbe6fcb   = []Shape{{Slot: 2, Selectors: []string{".b[0-3]", ".h[0-1]"}, Flags: Negatable}}
 	videoShape6e18baec   = []Shape{{Type: isa.U32, Selectors: []string{".h0", ".h1", ".h10"}}}
+	videoShape7591f8cd   = []Shape{{Slot: 2, Selectors: []string{".h[0-3][0-3]"}, Flags: NoConstant}}
+	videoShape792799f4   = []Shape{{Slot: 1, Selectors: []string{".h[0-3][0-3]"}, Flags: NoConstant}}
+	videoShape8229b92e   = []Shape{{Slot: 3, Selectors: []string{".h[0-3][0-3]"}, Flags: NoConstant}}
 	videoShape82848d7c   = []Shape{{Type: isa.U32, Selectors: []string{".b0", ".b1", ".b10", ".b2", ".b20", ".b21", ".b210", ".b3", ".b30", ".b31", ".b310", ".b32", ".b320", ".b321", ".b3210"}}}
 	videoShape8fbb910c   = []Shape{{Slot: 1, Selectors: []string{".b0", ".b1", ".b10", ".b2", ".b20", ".b21", ".b210", ".b3", ".b30", ".b31", ".b310", ".b32", ".b320", ".b321", ".b3210"}}}
-	videoShapea6a46fa0   = []Shape{{Type: isa.U32, Selectors: []string{".b[0-3]", ".h[0-1]"}, Flags: MustSelect}}
 	videoShapea71e08a7   = []Shape{{Slot: 2, Selectors: []string{".b[0-3]", ".h[0-1]"}}}
+	videoShapeb15a8d87   = []Shape{{Slot: 1, Flags: NoConstant}}
 	videoShapecd41f663   = []Shape{{Type: isa.U32}}
+	videoShapee392e6e2   = []Shape{{Slot: 1, Selectors: []string{".b[0-7][0-7][0-7][0-7]"}, Flags: NoConstant}}
 	videoShapee399e026   = []Shape{{Slot: 3, Selectors: []string{".b[0-3]", ".h[0-1]"}}}
-	videoShapef284a270   = []Shape{{Slot: 1, Selectors: []string{".b[0-3]", ".h[0-1]"}, Flags: MustSelect}}
 	videoShapef72972b2   = []Shape{{Slot: 3, Selectors: []string{".b[0-3]", ".h[0-1]"}, Flags: Negatable}}
-	videoShapefb6883f0   = []Shape{{Slot: 1, Selectors: []string{".b[0-7][0-7][0-7][0-7]"}}}
-	videoSlot03be2ddc    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord5be0373c, Optional: true}, {Words: videoWord929523ab, Optional: true}}
 	videoSlot4725a4cc    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord00deea64}}
-	videoSlot56106b60    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWordcbf5f761}, {Words: videoWord5be0373c, Optional: true}, {Words: videoWord929523ab, Optional: true}}
 	videoSlot583ecefd    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord93e7b282}, {Words: videoWord5be0373c, Optional: true}, {Words: videoWordc6371e54}}
 	videoSlot6eefbc5d    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord5be0373c, Optional: true}}
 	videoSlota0007298    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord4e5dbb76, Optional: true}}
 	videoSlota5f27a81    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord93e7b282}, {Words: videoWord5be0373c, Optional: true}, {Words: videoWordc6371e54}, {Words: videoWord563d4589, Optional: true}}
+	videoSlotac09871a    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWordcbf5f761, Optional: true}, {Words: videoWord5be0373c, Optional: true}, {Words: videoWord929523ab, Optional: true}}
 	videoSlotd220faa1    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord5be0373c, Optional: true}, {Words: videoWord563d4589, Optional: true}}
 	videoSlotdf1cbb7c    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord00deea64}, {Words: videoWord563d4589, Optional: true}}
 	videoSlotec578fca    = []Slot{{Words: videoWord0d37dab9}, {Words: videoWord0d37dab9}, {Words: videoWord00deea64}, {Words: videoWordac13ac4f, Optional: true}}
