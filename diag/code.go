@@ -1,6 +1,9 @@
 package diag
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Code names a kind of diagnostic. Codes are never renamed or reused.
 type Code string
@@ -60,6 +63,7 @@ const (
 // The codes of checks across modules.
 const (
 	UndefinedSymbol     Code = "undefined-symbol"
+	UnusedUndefined     Code = "unused-undefined"
 	MultipleDefinition  Code = "multiple-definition"
 	SymbolMismatch      Code = "symbol-mismatch"
 	IncompatibleModules Code = "incompatible-modules"
@@ -85,19 +89,27 @@ type Entry struct {
 	Summary  string // one line
 	Cause    string
 	Fix      string
-	// Example is PTX that gets this diagnostic, or "" if no module alone does.
-	// Unless it starts with .version, it follows [ExampleHeader]; a line
-	// [ExampleSeparator] starts another module.
+	// IsOptIn marks a warning that is shown only if asked for, since compilers cause it often and harmlessly.
+	IsOptIn bool
+	// Example is PTX that gets this diagnostic, or "" if no module alone does. See [Entry.ExampleModules].
 	Example string
 	// Command is the command line that shows the example's diagnostic, if not plain "lint".
 	Command string
 }
 
-// The frame of an [Entry.Example].
-const (
-	ExampleHeader    = ".version 7.0\n.target sm_75\n.address_size 64\n"
-	ExampleSeparator = "// another module\n"
-)
+// ExampleSeparator is the line between two modules of an example.
+const ExampleSeparator = "// another module\n"
+
+// ExampleModules returns the modules of the example, each with its header.
+func (e Entry) ExampleModules() []string {
+	modules := strings.Split(e.Example, ExampleSeparator)
+	for i, text := range modules {
+		if !strings.HasPrefix(text, ".version") {
+			modules[i] = ".version 7.0\n.target sm_75\n.address_size 64\n" + text
+		}
+	}
+	return modules
+}
 
 // Entries returns the documentation of every code.
 func Entries() []Entry { return slices.Clone(registry[:]) }

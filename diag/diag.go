@@ -79,3 +79,6 @@ func (l List) Full() bool { return len(l) >= MaxPerModule }
 func (l List) Sort() {
 	slices.SortStableFunc(l, func(a, b Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 }
+
+// MarshalText makes a severity appear as its word in JSON.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

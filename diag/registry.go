@@ -272,6 +272,12 @@ var registry = [...]Entry{
 		Fix: "Add the module or library. With GCC, name it in -foffload-options, as in -foffload-options=-lm.",
 	},
 	{
+		Code: UnusedUndefined, Severity: Warning, Summary: "No module defines a function that only dead code calls.",
+		Cause:   "The linker drops the functions that no kernel reaches, so the program links until one does.",
+		Example: ".extern .func helper();\n.visible .func unused() {\n    call helper;\n}\n", Command: "lint --link",
+		Fix: "Add the module or library, or remove the dead code.",
+	},
+	{
 		Code: MultipleDefinition, Summary: "Two modules define one symbol.",
 		Cause:   "Only .weak and .common definitions may repeat.",
 		Example: ".visible .global .u32 count;\n" + ExampleSeparator + ".visible .global .u32 count;\n", Command: "lint --link",

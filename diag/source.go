@@ -14,6 +14,8 @@ const MaxSourceSize = 1 << 30
 type Source struct {
 	Name string
 	Text string
+	// HadBOM is whether the file starts with a byte order mark, which Text lacks.
+	HadBOM bool
 
 	indexOnce sync.Once
 	index     []checkpoint
@@ -22,11 +24,11 @@ type Source struct {
 // NewSource returns the source for the bytes of a file. A UTF-8 byte order mark
 // is dropped, and in a file whose lines all end in CR, CR becomes LF.
 func NewSource(name, text string) *Source {
-	text = strings.TrimPrefix(text, "\uFEFF")
+	text, hadBOM := strings.CutPrefix(text, "\uFEFF")
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	return &Source{Name: name, Text: text}
+	return &Source{Name: name, Text: text, HadBOM: hadBOM}
 }
 
 // Position is a place in a source. Both numbers start at 1; a column counts characters.

@@ -2,10 +2,12 @@ package verify
 
 import (
 	"fmt"
+	"strings"
 
 	"nvptx-as/diag"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/lexer"
 )
 
 // Call is the operands of a call instruction.
@@ -16,6 +18,12 @@ type Call struct {
 	// Targets names the prototype or the possible callees, if IsIndirect.
 	Targets    ast.ExprID
 	IsIndirect bool
+}
+
+// IsCall reports whether an instruction is a call.
+func IsCall(file *ast.File, s *ast.Stmt) bool {
+	rest, found := strings.CutPrefix(file.Text(s.Span), "call")
+	return found && rest != "" && !lexer.IsWordByte(rest[0])
 }
 
 // SplitCall returns the parts of a call instruction.

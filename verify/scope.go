@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"nvptx-as/diag"
-	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
 )
 
@@ -90,14 +89,14 @@ func (k *key) number() (n uint32) {
 	return n
 }
 
-func (s *scope) reset(file *ast.File) {
+// reset empties the scope. Its room is reserved in one piece, as growing would double the peak memory.
+func (s *scope) reset(src string, room int) {
 	s.truncate(0)
-	s.src = file.Source.Text
+	s.src = src
 	if s.buckets == nil {
 		s.buckets = make([]int32, initialBuckets)
 	}
-	// Reserved in one piece, as growing would double the peak memory.
-	if room := len(file.Vars) + len(file.Funcs) + len(file.Stmts)/2; cap(s.entries) < room {
+	if cap(s.entries) < room {
 		s.entries = make([]entry, 0, room)
 	}
 }

@@ -9,10 +9,13 @@ import (
 	"nvptx-as/ptx/isa"
 )
 
-// Limits that ptxas enforces.
+// MaxConstBytes is the size of the bank that holds all .const data.
+const MaxConstBytes = 65536
+
+// Other limits that ptxas enforces.
 const (
-	maxVectorBits     = 128
-	maxConstBytes     = 65536
+	maxVectorBits = 128
+
 	maxParamAlignment = 128
 	maxBank           = 10
 )
@@ -153,8 +156,8 @@ func (c *checker) checkBank(v *ast.Var) {
 func (c *checker) addConstData(v *ast.Var) {
 	before := c.module.constBytes
 	c.module.constBytes += min(c.SizeOf(v), 1<<31) * c.Members(v)
-	if before <= maxConstBytes && c.module.constBytes > maxConstBytes {
-		c.errorf(diag.SizeLimit, v.Name, "with %s the module has %d bytes of .const data, but the limit is %d", c.quote(v.Name), c.module.constBytes, maxConstBytes)
+	if before <= MaxConstBytes && c.module.constBytes > MaxConstBytes {
+		c.errorf(diag.SizeLimit, v.Name, "with %s the module has %d bytes of .const data, but the limit is %d", c.quote(v.Name), c.module.constBytes, MaxConstBytes)
 	}
 }
 

@@ -30,6 +30,13 @@ func Check(file *ast.File, options Options) *Info {
 	return new(Checker).Check(file, options)
 }
 
+// Header returns what a module declares, as [Info.Header] has it, without checking the rest.
+func Header(file *ast.File) isa.Header {
+	c := checker{File: file, info: new(Info)}
+	c.checkHeader()
+	return c.info.Header
+}
+
 // Checker checks one module after another, and keeps its memory and what it
 // has learnt about instruction spellings. The zero value is ready for use.
 type Checker struct {
@@ -102,8 +109,17 @@ func (c *checker) reset(file *ast.File, options Options) {
 	}
 	c.File, c.options, c.info = file, options, info
 	c.module, c.debug = moduleState{}, debugState{}
-	c.globals.reset(file)
-	c.locals.reset(file)
+	globals, longestBody := len(file.Funcs), 0
+	for i := range file.Items {
+		if item := &file.Items[i]; item.Kind == ast.Variables {
+			globals += item.Parts.Len()
+		} else if item.Kind == ast.Function {
+			longestBody = max(longestBody, file.Funcs[item.Parts.First].Body.Len())
+		}
+	}
+	info.Globals = slices.Grow(info.Globals, globals)
+	c.globals.reset(file.Source.Text, globals)
+	c.locals.reset(file.Source.Text, longestBody+len(file.Vars)+len(file.Funcs)-globals)
 	c.epoch++
 }
 

@@ -189,3 +189,6 @@ func (t Target) Nearest(candidates []Target) (Target, bool) {
 	}
 	return best, best.SM != 0
 }
+
+// MarshalText makes t appear as its [Target.String] in JSON.
+func (t Target) MarshalText() ([]byte, error) { return []byte(t.String()), nil }

@@ -79,3 +79,6 @@ func FirstToolkit(h Header) (Toolkit, bool) {
 	}
 	return Toolkit{}, false
 }
+
+// MarshalText makes r appear as its [Release.String] in JSON.
+func (r Release) MarshalText() ([]byte, error) { return []byte(r.String()), nil }

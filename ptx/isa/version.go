@@ -38,3 +38,6 @@ func (v Version) Known() bool { return slices.Contains(versions[:], v) }
 
 // String returns v as ".version" spells it.
 func (v Version) String() string { return strconv.Itoa(int(v/10)) + "." + strconv.Itoa(int(v%10)) }
+
+// MarshalText makes v appear as its [Version.String] in JSON.
+func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil }

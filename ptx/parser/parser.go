@@ -33,21 +33,26 @@ func ParseInto(file *ast.File, source *diag.Source) {
 		file.Errors = diag.List{fault}
 		return
 	}
-	reserve(file, len(source.Text))
+	reserve(file, source.Text)
 	p := parser{File: file, src: source.Text}
 	p.next()
 	p.module()
 }
 
-// reserve makes room for the densest text that a size allows in practice.
+// reserve makes room for as many nodes as the punctuation of the text allows.
 // Growing a slice would double the peak memory, while pages that are never
 // touched cost nothing.
-func reserve(file *ast.File, size int) {
-	file.Items = withRoom(file.Items, size/12)
-	file.Stmts = withRoom(file.Stmts, size/4)
-	file.Exprs = withRoom(file.Exprs, size/2)
-	file.Vars = withRoom(file.Vars, size/6)
-	file.Funcs = withRoom(file.Funcs, size/16)
+func reserve(file *ast.File, src string) {
+	count := func(text string) int { return strings.Count(src, text) }
+	semicolons, commas, lines, braces, parens := count(";"), count(","), count("\n"), count("{"), count("(")
+	statements := semicolons + count(":") + count("@") + 2*braces
+	// Of the lines without such marks, .loc has the most nodes, which is three.
+	bare := min(max(lines-semicolons, 0), len(src)/8)
+	file.Items = withRoom(file.Items, semicolons+braces+bare)
+	file.Stmts = withRoom(file.Stmts, statements+bare)
+	file.Exprs = withRoom(file.Exprs, statements+commas+count("[")+2*parens+3*bare+bare/4)
+	file.Vars = withRoom(file.Vars, min(semicolons+commas+parens, len(src)/4))
+	file.Funcs = withRoom(file.Funcs, min(parens+braces, len(src)/8))
 }
 
 func withRoom[T ast.Stmt | ast.Expr | ast.Var | ast.Func](nodes []T, room int) []T {

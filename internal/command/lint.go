@@ -1,0 +1,118 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/go-version"
+	"github.com/urfave/cli/v2"
+
+	"nvptx-as/internal/check"
+	"nvptx-as/internal/finding"
+	"nvptx-as/internal/getopt"
+	"nvptx-as/internal/link"
+	"nvptx-as/internal/lint"
+	"nvptx-as/internal/report"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptxas"
+)
+
+type linter struct {
+	*session
+	options  check.Options
+	warnings []string
+	format   report.Format
+	links    bool
+}
+
+func (s *session) lintCommand() *cli.Command {
+	l := &linter{session: s, options: check.Options{Ptxas: &ptxas.Driver{Setting: ptxas.Off}, Thorough: true}}
+	return &cli.Command{
+		Name: "lint", Usage: "check PTX in files, folders, archives and executables", ArgsUsage: "FILE...",
+		Description: "Checks a .s file as the assembler would arrange it, and all else as it is written.\n" +
+			"Exits with 0 if all is valid, 1 if there are errors, and 2 if something could not be checked.",
+		Flags: slices.Concat([]cli.Flag{
+			switchOption("link", "check the modules as one program too", func() { l.links = true }),
+			gpuOption("fail on what the GPU `ARCH`, such as sm_70, cannot run", &l.options.GPU),
+			option("cuda", getopt.Required, "fail on what the CUDA `RELEASE`, such as 12.4, refuses", func(value string) (err error) {
+				l.options.Toolkit, err = parseToolkit(value)
+				return err
+			}),
+			warningOption(&l.warnings),
+			formatOption(&l.format, report.Text, report.JSON, report.SARIF, report.GitHub),
+			s.colorOption(),
+		}, ptxasOptions(l.options.Ptxas, ptxas.Off)),
+		Action: l.run,
+	}
+}
+
+func parseToolkit(text string) (*isa.Toolkit, error) {
+	wanted, err := version.NewVersion(text)
+	if err != nil {
+		return nil, errors.New("expected a release such as 12.4")
+	}
+	toolkits := isa.Toolkits()
+	for _, k := range toolkits {
+		if numbers := wanted.Segments(); int(k.Release.Major) == numbers[0] && int(k.Release.Minor) == numbers[1] {
+			return &k, nil
+		}
+	}
+	return nil, fmt.Errorf("no such CUDA release is known; '%s targets' lists them, up to %s", programName, toolkits[len(toolkits)-1].Release)
+}
+
+func (s *session) newReporter(format report.Format) *report.Reporter {
+	options := report.Options{Format: format, Color: s.colors(s.Out)}
+	if format == report.SARIF {
+		options.Version = Version()
+	}
+	return report.New(s.Out, options)
+}
+
+func (l *linter) run(c *cli.Context) (err error) {
+	if l.options.Warnings, err = applyWarnings(lint.Defaults(), l.warnings); err != nil {
+		return err
+	}
+	reporter, tally := l.newReporter(l.format), l.newTally()
+	var modules []*link.Module
+	complete := true
+	p := pipeline[*link.Module]{session: l.session, options: &l.options, tally: tally, emit: func(o outcome[*link.Module]) error {
+		if complete = complete && o.wasRead && !o.hasError; o.digest != nil {
+			modules = append(modules, o.digest)
+		}
+		return reporter.Add(o.findings...)
+	}}
+	if l.options.Record = l.links; l.links {
+		p.digest = func(_ context.Context, m checked) (*link.Module, error) {
+			return link.NewModule(m.file, m.Info, m.inArchive), nil
+		}
+	}
+	if err = p.run(c); err != nil {
+		return err
+	}
+	switch {
+	case l.links && complete:
+		findings := l.wanted(link.New(modules).Check())
+		tally.add(false, findings)
+		err = reporter.Add(findings...)
+	case l.links:
+		l.say("the modules were not linked, as not all of them are valid")
+	}
+	err = cmp.Or(err, reporter.Close())
+	tally.close()
+	return cmp.Or(err, tally.status())
+}
+
+// wanted applies the -W options to findings about the program as a whole.
+func (l *linter) wanted(findings []finding.Finding) (kept []finding.Finding) {
+	for _, f := range findings {
+		severity, isWanted := l.options.Warnings.Judge(f.Code, f.Severity)
+		if isWanted {
+			f.Severity = severity
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}

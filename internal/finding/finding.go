@@ -1,0 +1,132 @@
+// Package finding turns diagnostics into values that stand without their module:
+// with file, line, column and excerpt, ready for any kind of report.
+package finding
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/parser"
+)
+
+// Finding is a diagnostic with its places worked out.
+type Finding struct {
+	Place
+	Severity diag.Severity `json:"severity"`
+	Code     diag.Code     `json:"code"`
+	Message  string        `json:"message"`
+	Hint     string        `json:"hint,omitempty"`
+	Function string        `json:"function,omitempty"` // demangled
+	Origin   *ast.Origin   `json:"origin,omitempty"`
+	Notes    []Note        `json:"notes,omitempty"`
+}
+
+// Note is a second place, which may be in another module.
+type Note struct {
+	Place
+	Message string `json:"message"`
+}
+
+// Place is a range on one line. Line and the columns are zero for a file as a whole.
+type Place struct {
+	File      string  `json:"file"`
+	Line      int     `json:"line"`
+	Column    int     `json:"column"`
+	EndColumn int     `json:"endColumn,omitempty"`
+	Excerpt   Excerpt `json:"-"`
+}
+
+// Excerpt is the text of a place with some of its line on either side.
+type Excerpt struct{ Before, Text, After string }
+
+// About returns a finding about a file as a whole.
+func About(file string, code diag.Code, message string) Finding {
+	return Finding{Place: Place{File: file}, Severity: diag.New(code, diag.Span{}, "").Severity, Code: code, Message: message}
+}
+
+// PlaceOf returns the place of a span, cut at the end of its first line.
+func PlaceOf(source *diag.Source, span diag.Span) Place {
+	const context = 100 // bytes, so that a huge line gives a short excerpt
+	text, start := source.Text, int(span.Start)
+	before := text[max(0, start-context):start]
+	if at := strings.LastIndexByte(before, '\n'); at >= 0 {
+		before = before[at+1:]
+	} else if start > context {
+		before = "..." + before
+	}
+	rest, _, lineEnds := strings.Cut(text[start:min(len(text), start+2*context)], "\n")
+	rest = strings.TrimRight(rest, "\r")
+	length := min(int(span.End-span.Start), len(rest))
+	after := rest[length:]
+	if !lineEnds && start+2*context < len(text) {
+		after += "..."
+	}
+	at := source.Position(span.Start)
+	// The copies let the module's text be freed.
+	excerpt := Excerpt{strings.Clone(before), strings.Clone(rest[:length]), strings.Clone(after)}
+	return Place{source.Name, at.Line, at.Column, at.Column + max(utf8.RuneCountInString(excerpt.Text), 1), excerpt}
+}
+
+// Locator makes the findings of one module.
+type Locator struct {
+	source  *diag.Source
+	file    *ast.File
+	origins *ast.Origins
+}
+
+// InFile returns the locator for a module whose tree is at hand.
+func InFile(file *ast.File) *Locator { return &Locator{source: file.Source, file: file} }
+
+// InSource returns the locator for a module whose tree is gone. It parses the module again if it has to.
+func InSource(source *diag.Source) *Locator { return &Locator{source: source} }
+
+// Locate returns the finding for a diagnostic.
+func (l *Locator) Locate(d diag.Diagnostic) Finding {
+	if l.file == nil {
+		l.file = parser.Parse(l.source)
+	}
+	if l.origins == nil {
+		l.origins = new(l.file.Origins())
+	}
+	f := Finding{Place: PlaceOf(l.source, d.Span), Severity: d.Severity, Code: d.Code, Message: d.Message, Hint: d.Hint}
+	if fn := l.file.FuncAt(d.Span.Start); fn != nil && fn.HasBody {
+		f.Function = Demangle(l.file.Text(fn.Name))
+	}
+	if origin, found := l.origins.At(d.Span.Start); found {
+		f.Origin = &origin
+	}
+	for _, note := range d.Notes {
+		f.Notes = append(f.Notes, Note{PlaceOf(l.source, note.Span), note.Message})
+	}
+	return f
+}
+
+// LocateAll returns the findings for a list of diagnostics.
+func (l *Locator) LocateAll(list diag.List) (findings []Finding) {
+	for _, d := range list {
+		findings = append(findings, l.Locate(d))
+	}
+	return findings
+}
+
+// Demangle returns the name that a symbol has in C++, Rust or a Fortran module,
+// with any suffix that GCC gave it, or else the symbol itself.
+func Demangle(symbol string) string {
+	const longest, longestShift = 4096, 12
+	if len(symbol) > longest {
+		return symbol[:longest] + "..."
+	}
+	base, suffix, hasSuffix := strings.Cut(symbol, "$")
+	name := demangle.Filter(base, demangle.MaxLength(longestShift))
+	if module, procedure, found := strings.Cut(base, "_MOD_"); found && strings.HasPrefix(module, "__") {
+		name = module[2:] + "::" + procedure
+	}
+	if hasSuffix {
+		name += "$" + suffix
+	}
+	return strings.Clone(name)
+}

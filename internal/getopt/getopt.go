@@ -1,0 +1,137 @@
+// Package getopt rewrites a command line in the style of getopt_long into the
+// one form that urfave/cli reads correctly: "--name=value ... -- operand ...".
+package getopt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"nvptx-as/diag"
+)
+
+// Argument says whether an option takes a value.
+type Argument uint8
+
+// As in getopt_long, an optional value must be attached to its option.
+const (
+	None Argument = iota
+	Required
+	Optional
+)
+
+// Option describes an option. A name of one letter is a short option.
+type Option struct {
+	Name     string
+	Argument Argument
+	// An ignored option is left out of the result, and cannot be abbreviated.
+	Ignored bool
+}
+
+// Rewrite returns the canonical form of args. With stopAtOperand, as under
+// POSIXLY_CORRECT, all that follows the first operand is an operand.
+func Rewrite(args []string, options []Option, stopAtOperand bool) ([]string, error) {
+	r := rewriter{options: options, rest: args}
+	var operands []string
+	for len(r.rest) > 0 {
+		arg := r.shift()
+		var err error
+		switch {
+		case arg == "--":
+			operands, r.rest = append(operands, r.rest...), nil
+		case strings.HasPrefix(arg, "--"):
+			err = r.long(arg[2:])
+		case strings.HasPrefix(arg, "-") && arg != "-":
+			err = r.cluster(arg[1:])
+		case stopAtOperand:
+			operands, r.rest = slices.Concat(operands, []string{arg}, r.rest), nil
+		default:
+			operands = append(operands, arg)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.Concat(r.result, []string{"--"}, operands), nil
+}
+
+type rewriter struct {
+	options      []Option
+	rest, result []string
+}
+
+func (r *rewriter) shift() string {
+	arg := r.rest[0]
+	r.rest = r.rest[1:]
+	return arg
+}
+
+func (r *rewriter) long(arg string) error {
+	name, value, hasValue := strings.Cut(arg, "=")
+	var matches []Option
+	var names []string
+	for _, option := range r.options {
+		if len(option.Name) > 1 && option.Name == name {
+			return r.emit(option, "--", value, hasValue)
+		}
+		if len(option.Name) > 1 && !option.Ignored && strings.HasPrefix(option.Name, name) {
+			matches, names = append(matches, option), append(names, "--"+option.Name)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return r.unknown("--" + name)
+	case 1:
+		return r.emit(matches[0], "--", value, hasValue)
+	}
+	return fmt.Errorf("option %s is ambiguous: it may be %s", diag.Quote("--"+name), diag.OneOf(names))
+}
+
+func (r *rewriter) cluster(letters string) error {
+	for at, letter := range letters {
+		i := slices.IndexFunc(r.options, func(option Option) bool { return option.Name == string(letter) })
+		if i < 0 {
+			return r.unknown("-" + string(letter))
+		}
+		if option := r.options[i]; option.Argument != None {
+			value := letters[at+1:]
+			return r.emit(option, "-", value, value != "")
+		}
+		if err := r.emit(r.options[i], "-", "", false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rewriter) emit(option Option, dashes, value string, hasValue bool) error {
+	canonical := dashes + option.Name
+	switch {
+	case option.Argument == None && hasValue:
+		return fmt.Errorf("option '%s' takes no value", canonical)
+	case option.Argument == Required && !hasValue && len(r.rest) == 0:
+		return fmt.Errorf("option '%s' needs a value", canonical)
+	case option.Argument == Required && !hasValue:
+		value = r.shift()
+	}
+	if option.Argument != None {
+		canonical += "=" + value
+	}
+	if !option.Ignored {
+		r.result = append(r.result, canonical)
+	}
+	return nil
+}
+
+func (r *rewriter) unknown(option string) error {
+	var known []string
+	for _, candidate := range r.options {
+		if len(candidate.Name) > 1 && !candidate.Ignored {
+			known = append(known, "--"+candidate.Name)
+		}
+	}
+	if hint := diag.DidYouMean(option, known); hint != "" {
+		return fmt.Errorf("unknown option %s; %s", diag.Quote(option), hint)
+	}
+	return fmt.Errorf("unknown option %s", diag.Quote(option))
+}

@@ -1,0 +1,164 @@
+package lint
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
+	"nvptx-as/ptx/isa"
+	"nvptx-as/verify"
+)
+
+// An access is what a function does to one register.
+type access uint8
+
+const (
+	written access = 1 << iota
+	reported
+)
+
+// A member is one register of a series.
+type member struct{ variable, number uint32 }
+
+// checkAccesses looks at how the instructions of a function use registers and variables.
+func (l *linter) checkAccesses(fn *ast.Func) {
+	body := l.StmtsIn(fn.Body)
+	if l.warnings.Shows(diag.OutOfBounds) {
+		for i := range body {
+			if body[i].Kind == ast.Instruction {
+				l.checkBounds(&body[i])
+			}
+		}
+	}
+	if l.warnings.Shows(diag.ResultNotSet) && fn.Results.Len() > 0 {
+		l.checkResult(fn, body)
+	}
+	if l.warnings.Shows(diag.NeverWritten) {
+		l.checkWritten(fn, body)
+	}
+}
+
+// eachLocalUse calls visit for each mention of a parameter or variable of the function, until it returns false.
+func (l *linter) eachLocalUse(body []ast.Stmt, visit func(id ast.ExprID, use verify.Use) bool) {
+	for i := range body {
+		if s := &body[i]; s.Kind == ast.Instruction || s.Kind == ast.Guard {
+			for id := s.Parts.First; id < s.Parts.Limit; id++ {
+				if use := l.Info.Uses[id]; use.Kind() == verify.UsesLocal && !visit(id, use) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (l *linter) checkResult(fn *ast.Func, body []ast.Stmt) {
+	// Results are mostly set last, so the search goes backwards.
+	returns := len(body) < 3
+	for i := len(body) - 1; i >= 0; i-- {
+		s := &body[i]
+		if s.Kind != ast.Instruction {
+			continue
+		}
+		returns = returns || l.Text(l.Keyword(s)) == "ret"
+		for id := s.Parts.First; id < s.Parts.Limit; id++ {
+			// Any mention counts, since the result may be written through its address.
+			if use := l.Info.Uses[id]; use.Kind() == verify.UsesLocal && use.Index() >= fn.Results.First && use.Index() < fn.Results.Limit {
+				return
+			}
+		}
+	}
+	if result := l.Vars[fn.Results.First].Name; returns {
+		l.warn(diag.New(diag.ResultNotSet, result, diag.Quote(l.Text(fn.Name))+" never sets its result "+diag.Quote(l.Text(result))))
+	}
+}
+
+func (l *linter) checkWritten(fn *ast.Func, body []ast.Stmt) {
+	if l.access == nil {
+		l.access = make([]access, len(l.Vars))
+	}
+	l.members = map[member]access{}
+	l.eachLocalUse(body, func(id ast.ExprID, use verify.Use) bool {
+		if use.IsWritten() {
+			l.mark(id, use, written)
+		}
+		return true
+	})
+	l.eachLocalUse(body, func(id ast.ExprID, use verify.Use) bool {
+		v, isParam := &l.Vars[use.Index()], use.Index() >= fn.Params.First && use.Index() < fn.Params.Limit
+		if v.Space == isa.Reg && !isParam && l.mark(id, use, reported) == 0 {
+			l.warn(diag.New(diag.NeverWritten, l.ExprSpan(id), diag.Quote(l.ExprText(id))+" is read, but nothing ever writes it").WithNote(v.Name, "declared here"))
+		}
+		return !l.found.Full()
+	})
+}
+
+// mark adds to what is known of a register, and returns what was known before.
+func (l *linter) mark(id ast.ExprID, use verify.Use, a access) (before access) {
+	v := &l.Vars[use.Index()]
+	if v.Flags&ast.IsSeries == 0 {
+		before = l.access[use.Index()]
+		l.access[use.Index()] |= a
+		return before
+	}
+	number, _ := strconv.ParseUint(l.ExprText(id)[len(l.Text(v.Name)):], 10, 32) // the verifier has resolved it
+	key := member{use.Index(), uint32(number)}
+	if before = l.members[key]; before == 0 {
+		l.members[key] = a
+	}
+	return before
+}
+
+// checkBounds looks at "[variable+offset]" and "array[index]" in an instruction.
+func (l *linter) checkBounds(s *ast.Stmt) {
+	for id := s.Parts.First; id < s.Parts.Limit; id++ {
+		e := &l.Exprs[id]
+		if e.Kind != ast.Address && e.Kind != ast.Index {
+			continue
+		}
+		v := l.variable(l.Info.Uses[id+1])
+		// The length in an external declaration is often a guess.
+		if v == nil || v.Space == isa.Reg || v.Linkage == ast.Extern || l.SizeOf(v) == 0 || v.Type.Class() == isa.Opaque {
+			continue
+		}
+		offset := l.Int(id + 1)
+		if e.Kind == ast.Index {
+			if l.Exprs[id+2].Kind != ast.Int {
+				continue
+			}
+			offset = l.Int(id+2) * int64(v.ElementSize())
+		}
+		// Compilers may read a whole aligned word of which only the start is inside.
+		size, width := l.SizeOf(v), accessWidth(l.Mnemonic(s))
+		if rounded := (size + v.Alignment() - 1) &^ (v.Alignment() - 1); offset < 0 || uint64(offset) >= size || uint64(offset)+width > rounded {
+			message := fmt.Sprintf("the access of %s at offset %d is outside %s, which has %s",
+				diag.Count(int(width), "byte"), offset, diag.Quote(l.Text(v.Name)), diag.Count(int(size), "byte"))
+			l.warn(diag.New(diag.OutOfBounds, l.ExprSpan(id), message).WithNote(v.Name, "declared here"))
+		}
+	}
+}
+
+func (l *linter) variable(use verify.Use) *ast.Var {
+	switch {
+	case use.Kind() == verify.UsesLocal:
+		return &l.Vars[use.Index()]
+	case use.Kind() == verify.UsesGlobal && !l.Info.Globals[use.Index()].IsFunc:
+		return &l.Vars[l.Info.Globals[use.Index()].Decl]
+	}
+	return nil
+}
+
+// accessWidth returns how many bytes a load, store or atomic instruction touches, and 1 for any other.
+func accessWidth(mnemonic string) uint64 {
+	switch opcode, _, _ := strings.Cut(mnemonic, "."); opcode {
+	case "ld", "ldu", "st", "atom", "red":
+	default:
+		return 1
+	}
+	width := max(isa.ParseType(mnemonic[max(strings.LastIndexByte(mnemonic, '.'), 0):]).Size(), 1)
+	if _, lanes, isVector := strings.Cut(mnemonic, ".v"); isVector && lanes[0] >= '2' && lanes[0] <= '8' {
+		width *= uint64(lanes[0] - '0')
+	}
+	return width
+}
