@@ -9,23 +9,39 @@ import (
 // fitsVector checks "{a, b}" or a vector register.
 func (c *checker) fitsVector(shape *instr.Shape, id ast.ExprID, out bool, m *misfit) bool {
 	e := &c.Exprs[id]
-	if e.Kind != ast.Vector {
-		if shape.Lanes == 1 {
-			return shape.Flags&instr.Scalar != 0 && c.fitsValue(shape, id, out)
-		}
-		if e.Kind != ast.Name || e.Flags != 0 {
-			return false
-		}
-		sym := c.symbolAt(id)
-		usable := sym.isRegister() || sym.kind == special && !out && shape.Flags&instr.Special != 0
-		return sym.kind == undeclared || usable && int(sym.lanes) == shape.Lanes && (elementsFit(sym.typ, shape) || sym.kind == special && specialFits(sym, shape))
-	}
-	if c.Count(c.Children(id)) != shape.Lanes {
+	isScalar := shape.Lanes == 1 && shape.Flags&instr.Scalar != 0
+	anyLanes := isScalar && shape.Flags&instr.Sized != 0
+	switch {
+	case e.Kind == ast.Vector:
+		return (anyLanes || c.Count(c.Children(id)) == shape.Lanes) && c.fitsElements(shape, id, out, m)
+	case anyLanes:
+		return c.fitsWidth(shape, id, out)
+	case isScalar:
+		return c.fitsValue(shape, id, out)
+	case shape.Lanes == 1 || e.Kind != ast.Name || e.Flags != 0:
 		return false
 	}
+	sym := c.symbolAt(id)
+	usable := sym.isRegister() || sym.kind == special && !out && shape.Flags&instr.Special != 0
+	return sym.kind == undeclared || usable && int(sym.lanes) == shape.Lanes && (elementsFit(sym.typ, shape) || sym.kind == special && specialFits(sym, shape))
+}
 
-	// ptxas gives the vector one type, from its elements, and checks that.
+// fitsWidth checks an operand without braces of which ptxas looks only at the width.
+func (c *checker) fitsWidth(shape *instr.Shape, id ast.ExprID, out bool) bool {
+	switch e, sym := &c.Exprs[id], c.symbolAt(id); {
+	case e.Kind == ast.Float32:
+		return !out && shape.Type.Bits() == 32
+	case e.Kind == ast.Name && sym.isRegister():
+		return sym.typ.Bits() == shape.Type.Bits()
+	default:
+		return c.fitsValue(shape, id, out)
+	}
+}
+
+// fitsElements checks what is in braces. ptxas gives the vector one type, from its elements, and checks that.
+func (c *checker) fitsElements(shape *instr.Shape, id ast.ExprID, out bool, m *misfit) bool {
 	var vector, previous element
+	mixed := false
 	for child := range c.Each(c.Children(id)) {
 		next, usable := c.element(shape, child, out)
 		switch {
@@ -37,21 +53,27 @@ func (c *checker) fitsVector(shape *instr.Shape, id ast.ExprID, out bool, m *mis
 			return true
 		case !previous.isSet:
 			vector = next
-		case !previous.agreesWith(next):
+		case !previous.agreesWith(next) || !vector.isAsWideAs(next):
 			return m.explain(child, "the elements of a vector must agree in type")
-		case vector.kind == ast.Name && (next.kind != ast.Name || next.typ.Class() != vector.typ.Class()):
-			vector.merge(next)
+		default:
+			mixed = mixed || next.exactType() != vector.exactType()
 		}
 		previous = next
 	}
 	switch {
 	case !vector.isSet:
 		return m.explain(id, "a vector needs an element other than '_'")
-	case vector.kind == ast.Name:
-		return elementsFit(vector.typ, shape) || m.wrongElement(vector.id)
-	default:
-		return constantFits(vector.kind, shape.Type) || m.wrongElement(vector.id)
+	case vector.kind != ast.Name && mixed:
+		// ptxas takes nearly any mixture that starts with a constant.
+		return true
+	case shape.Flags&instr.Sized != 0:
+		return vector.width() == shape.Type.Bits() || m.wrongElement(vector.id)
+	case vector.kind != ast.Name:
+		return constantFits(vector.kind, shape.Type) || vector.kind == ast.Int && elementsFit(isa.S64, shape) || m.wrongElement(vector.id)
+	case mixed:
+		vector.typ = bitsType(vector.width())
 	}
+	return elementsFit(vector.typ, shape) || m.wrongElement(vector.id)
 }
 
 // An element is a register, constant or sink in a vector.
@@ -94,25 +116,37 @@ func (e element) class() isa.Class {
 	}
 }
 
-// width is that of a register; ptxas counts a predicate as 32 bits.
+// width counts a predicate as 32 bits, as ptxas does.
 func (e element) width() int {
-	if e.typ == isa.Pred {
+	switch {
+	case e.typ == isa.Pred || e.kind == ast.Float32:
 		return 32
+	case e.kind != ast.Name:
+		return 64
+	default:
+		return e.typ.Bits()
 	}
-	return e.typ.Bits()
+}
+
+// isAsWideAs compares registers; a constant goes with any width.
+func (e element) isAsWideAs(other element) bool {
+	return e.kind != ast.Name || other.kind != ast.Name || e.width() == other.width()
 }
 
 func (e element) agreesWith(other element) bool {
-	if e.kind == ast.Name && other.kind == ast.Name && e.width() != other.width() {
-		return false
-	}
 	return e.class() == other.class() || e.class() == isa.Bits || other.class() == isa.Bits
 }
 
-// merge makes the type of a vector of registers untyped once its elements differ.
-func (e *element) merge(other element) {
-	if other.kind == ast.Name || other.kind == ast.Float64 && e.typ != isa.F64 {
-		e.typ = bitsType(e.width())
+func (e element) exactType() isa.Type {
+	switch e.kind {
+	case ast.Int:
+		return isa.S64
+	case ast.Float32:
+		return isa.F32
+	case ast.Float64:
+		return isa.F64
+	default:
+		return e.typ
 	}
 }
 

@@ -82,7 +82,7 @@ func (f *family) goSource() string {
 	for _, opcode := range slices.Sorted(maps.Keys(f.forms)) {
 		fmt.Fprintf(&source, "{%q, []Form{\n", opcode)
 		for _, fm := range f.forms[opcode] {
-			fmt.Fprintf(&source, "%s,\n", f.formSource(fm))
+			fmt.Fprintf(&source, "%s,\n", f.formSource(fm, f.forms[opcode]))
 		}
 		source.WriteString("}},\n")
 	}
@@ -95,7 +95,7 @@ func (f *family) goSource() string {
 	return source.String() + strings.Join(variables, "") + ")\n"
 }
 
-func (f *family) formSource(fm *form) (source literal) {
+func (f *family) formSource(fm *form, siblings []*form) (source literal) {
 	var slots literal
 	for _, sl := range fm.slots {
 		var fields, words literal
@@ -111,6 +111,13 @@ func (f *family) formSource(fm *form) (source literal) {
 	source.add("Operands", f.share("Operand", fm.operands))
 	source.addList("Gates", "isa.Gate", fm.gates)
 	source.add("Rules", f.share("Rule", fm.rules))
+	var ignored literal
+	for _, w := range slices.Concat(f.ignored, fm.ignored) {
+		if !slices.ContainsFunc(siblings, func(sibling *form) bool { return sibling.takes(w) }) {
+			ignored.append(strconv.Quote(w.text))
+		}
+	}
+	source.add("Ignored", f.share("string", ignored))
 	source.addString("Check", fm.check)
 	return source
 }

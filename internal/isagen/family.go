@@ -26,6 +26,8 @@ type family struct {
 	repeats map[string]bool     // by word
 	holders map[string]isa.Type // by word
 	forms   map[string][]*form  // by opcode
+	aliases map[string][]token  // by name
+	ignored []word
 
 	lastOrder int
 	shared    map[string]string // the variables of the generated file, by value
@@ -41,7 +43,8 @@ type word struct {
 func newFamily(name string) *family {
 	return &family{
 		name: name, classes: map[string][]word{}, targets: map[string][]string{}, orders: map[string]int{},
-		repeats: map[string]bool{}, holders: map[string]isa.Type{}, forms: map[string][]*form{}, shared: map[string]string{},
+		repeats: map[string]bool{}, holders: map[string]isa.Type{}, forms: map[string][]*form{}, aliases: map[string][]token{},
+		shared: map[string]string{},
 	}
 }
 
@@ -52,8 +55,11 @@ func (f *family) read(path string) error {
 	}
 	paragraphs := map[int][]*form{}
 	for _, s := range splitStatements(string(text)) {
+		s.tokens = f.unalias(s.tokens)
 		switch {
 		case f.definition(s):
+		case s.got("ignored"):
+			f.ignore(f.wordList(s), paragraphs[s.paragraph])
 		case s.got("when"):
 			f.rule(s, paragraphs[s.paragraph])
 		default:
@@ -84,6 +90,10 @@ func (f *family) definition(s *statement) bool {
 		for s.want("="); !s.done(); {
 			f.targets[name] = append(f.targets[name], s.next())
 		}
+	case s.got("operand"):
+		name := s.next()
+		s.want("=")
+		f.aliases[name], s.tokens = s.tokens, nil
 	case s.got("ordered"):
 		if f.lastOrder++; f.lastOrder >= maxOrders {
 			s.failf("too many orders")
@@ -106,6 +116,28 @@ func (f *family) definition(s *statement) bool {
 		return false
 	}
 	return true
+}
+
+// unalias replaces each name from an "operand" line by what it stands for.
+func (f *family) unalias(tokens []token) (plain []token) {
+	for _, t := range tokens {
+		if meaning, found := f.aliases[t.text]; found {
+			plain = append(plain, meaning...)
+		} else {
+			plain = append(plain, t)
+		}
+	}
+	return plain
+}
+
+// ignore lets words pass in some forms or, without any, in the whole family.
+func (f *family) ignore(words []word, forms []*form) {
+	if forms == nil {
+		f.ignored = append(f.ignored, words...)
+	}
+	for _, fm := range forms {
+		fm.ignored = append(fm.ignored, words...)
+	}
 }
 
 func (f *family) wordList(s *statement) (words []word) {

@@ -11,6 +11,7 @@ type form struct {
 	operands literal
 	gates    []string
 	rules    literal
+	ignored  []word
 	check    string
 }
 
@@ -52,6 +53,12 @@ func (fm *form) repeats(other *form) bool {
 	sameSlot := func(a, b slot) bool { return a.optional == b.optional && slices.EqualFunc(a.words, b.words, sameWord) }
 	return fm.rules == nil && slices.EqualFunc(fm.slots, other.slots, sameSlot) &&
 		slices.Equal(fm.operands, other.operands) && slices.Equal(fm.gates, other.gates)
+}
+
+func (fm *form) takes(w word) bool {
+	return slices.ContainsFunc(fm.slots, func(sl slot) bool {
+		return slices.ContainsFunc(sl.words, func(other word) bool { return other.text == w.text })
+	})
 }
 
 func (f *family) slot(s *statement, fm *form) {

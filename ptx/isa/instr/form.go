@@ -27,7 +27,8 @@ type Form struct {
 	Operands []Operand
 	Gates    []isa.Gate
 	Rules    []Rule
-	Check    string // names a check of the verifier, for what a table states badly
+	Ignored  []string // modifiers of other instructions that ptxas lets pass
+	Check    string   // names a check of the verifier, for what a table states badly
 }
 
 // Slot is a place for one modifier.
@@ -106,6 +107,8 @@ const (
 	Unified                           // .unified may follow the address
 	Absolute                          // the address may be a constant, as it always may in .local
 	MustSelect                        // one of Selectors is required
+	Strict                            // Type comes from Slot, but is held to the rules for a fixed type
+	Sized                             // only the width of a vector's elements is checked
 )
 
 // Shape is one way to write an operand.

@@ -104,7 +104,7 @@ func (f *filling) place(text string) bool {
 			repeated = true
 		}
 	}
-	return repeated
+	return repeated || slices.Contains(f.form.Ignored, text)
 }
 
 // missing returns the required slots that are empty.

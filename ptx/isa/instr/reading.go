@@ -89,6 +89,9 @@ func (f *filling) complete(shape *Shape) {
 			shape.Type++ // the types of a class are declared in order of size
 		}
 	}
+	if shape.Flags&Strict != 0 {
+		shape.Slot = 0
+	}
 	for _, term := range shape.Count {
 		value := int(term.Value)
 		if term.Slot != 0 {

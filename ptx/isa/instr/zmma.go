@@ -6,197 +6,223 @@ import "nvptx-as/ptx/isa"
 
 var mmaOpcodes = []Opcode{
 	{"ldmatrix", []Form{
-		{Slots: mmaSlot5e0d663e, Operands: mmaOperand7000b7fe, Gates: []isa.Gate{{Version: 65, SM: 75}}},
-		{Slots: mmaSlote3e4113c, Operands: mmaOperand57fa6d06, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: mmaSlot46c4fb9d, Operands: mmaOperand57fa6d06, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: mmaSlot28ec127d, Operands: mmaOperand9ce059a7, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: mmaSlot5e0d663e, Operands: mmaOperandfabcec84, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring8f62cb56, Check: "matrix"},
+		{Slots: mmaSlote3e4113c, Operands: mmaOperandb80479e3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring8f62cb56, Check: "matrix"},
+		{Slots: mmaSlot6a56bf57, Operands: mmaOperandb80479e3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring8f62cb56, Check: "matrix"},
+		{Slots: mmaSlotb2a97a37, Operands: mmaOperand22dee8a1, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring8f62cb56, Check: "matrix"},
 	}},
 	{"mma", []Form{
-		{Slots: mmaSlot60e820f3, Operands: mmaOperand610d5a91, Gates: []isa.Gate{{Version: 64, SM: 70}}},
-		{Slots: mmaSlot2d25c518, Operands: mmaOperande6c9efb4, Gates: []isa.Gate{{Version: 65, SM: 75}}},
-		{Slots: mmaSlot1e8597d2, Operands: mmaOperandd008e9da, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: mmaSlot2b9ef5d6, Operands: mmaOperandd008e9da, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: mmaSlotbd1b9221, Operands: mmaOperande6c9efb4, Gates: []isa.Gate{{Version: 84, SM: 89}}},
-		{Slots: mmaSlot1e322c5d, Operands: mmaOperandd6828d9f, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: mmaSlot132a022a, Operands: mmaOperand024771d8, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: mmaSlotb81c7618, Operands: mmaOperand71c84b02, Gates: []isa.Gate{{Version: 78, SM: 90}}},
-		{Slots: mmaSlotf4787b79, Operands: mmaOperand4b125448, Gates: []isa.Gate{{Version: 65, SM: 75}}},
-		{Slots: mmaSlot14a343ba, Operands: mmaOperand4b125448, Gates: []isa.Gate{{Version: 65, SM: 75}}},
-		{Slots: mmaSlotc3936ecb, Operands: mmaOperand9df50ed4, Gates: []isa.Gate{{Version: 70, SM: 75}}},
-		{Slots: mmaSlot709061d3, Operands: mmaOperandac58ccff, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: mmaSlot291b5c70, Operands: mmaOperandac58ccff, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: mmaSlot5d6fd540, Operands: mmaOperandd008e9da, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: mmaSlote8054abc, Operands: mmaOperandf3b2ec13, Gates: []isa.Gate{{Version: 71, SM: 80}}},
-		{Slots: mmaSlotb25025a8, Operands: mmaOperand2e84008f, Gates: []isa.Gate{{Version: 71, SM: 80}}},
-		{Slots: mmaSlot367181f0, Operands: mmaOperand2e84008f, Gates: []isa.Gate{{Version: 71, SM: 80}}},
-		{Slots: mmaSlotd2106db5, Operands: mmaOperand099307a3, Gates: []isa.Gate{{Version: 71, SM: 80}}},
-		{Slots: mmaSlotfa2a5102, Operands: mmaOperand099307a3, Gates: []isa.Gate{{Version: 71, SM: 80}}},
-		{Slots: mmaSlot35ffe4cc, Operands: mmaOperandebedfe4a, Gates: []isa.Gate{{Version: 84, SM: 89}}},
-		{Slots: mmaSlot92aeab3a, Operands: mmaOperandd3782124, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: mmaSlot84ba9dfc, Operands: mmaOperand6e0ea60a, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce},
-		{Slots: mmaSlotd3fa6839, Operands: mmaOperand6e0ea60a, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce},
-		{Slots: mmaSlotbb1e6453, Operands: mmaOperand866cf8fa, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce},
-		{Slots: mmaSlot5553929a, Operands: mmaOperand866cf8fa, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}, Rules: mmaRulebc3a23ce},
+		{Slots: mmaSlot25fe7ad0, Operands: mmaOperandc015976c, Gates: []isa.Gate{{Version: 64, SM: 70}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot1884f0b5, Operands: mmaOperand9abbd2f2, Gates: []isa.Gate{{Version: 64, SM: 70}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlote89c822b, Operands: mmaOperand40c0aedb, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot9720238b, Operands: mmaOperand30268b2b, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot2bdd7982, Operands: mmaOperand1cb6d72f, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotbe3912e2, Operands: mmaOperand1cb6d72f, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot5966ae0f, Operands: mmaOperand884f2100, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot8633a80f, Operands: mmaOperandb73038c8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot1c7ab74d, Operands: mmaOperand22ca7184, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotda08d8ef, Operands: mmaOperand312a6b8a, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotad039fc4, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotcf4d6627, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot6f7cfcba, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 70, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotb9795c6a, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotd3eb6b01, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotd1f74ff1, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot1a87b8f7, Operands: mmaOperand50aa87c6, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlote5fe3997, Operands: mmaOperanda8fc6832, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotf67f9bb8, Operands: mmaOperand048e6e3e, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlote38c8e3c, Operands: mmaOperand38cf06e9, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot0e9d14a0, Operands: mmaOperand33e18cdc, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot823a957f, Operands: mmaOperandfab21542, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot955ae40c, Operands: mmaOperand91be0f09, Gates: []isa.Gate{{Version: 84, SM: 89}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotd57a2b82, Operands: mmaOperand3e9f6c1a, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotf9dff68c, Operands: mmaOperand0dd157cd, Gates: []isa.Gate{{Version: 84, SM: 89}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotd197e185, Operands: mmaOperand0dd157cd, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot36267053, Operands: mmaOperand8b1b6ed0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot46300ba2, Operands: mmaOperand8b1b6ed0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot0602ca84, Operands: mmaOperand8aaeddf9, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot98723221, Operands: mmaOperand8aaeddf9, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
 	}},
 	{"movmatrix", []Form{
-		{Slots: mmaSlota4bf0ba3, Operands: mmaOperandb3fdc2ac, Gates: []isa.Gate{{Version: 78, SM: 75}}},
+		{Slots: mmaSlota4bf0ba3, Operands: mmaOperanda9bec94d, Gates: []isa.Gate{{Version: 78, SM: 75}}, Ignored: mmastring3292f956},
 	}},
 	{"stmatrix", []Form{
-		{Slots: mmaSlot5e0d663e, Operands: mmaOperand4009dc0e, Gates: []isa.Gate{{Version: 78, SM: 90}}},
-		{Slots: mmaSlot34f078fb, Operands: mmaOperand4009dc0e, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: mmaSlot5e0d663e, Operands: mmaOperand91e8957f, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: mmastringedd1d0a4, Check: "matrix"},
+		{Slots: mmaSlot34f078fb, Operands: mmaOperand91e8957f, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastringedd1d0a4, Check: "matrix"},
 	}},
 }
 
 var (
-	mmaOperand024771d8 = []Operand{{Out: true, Shapes: mmaShapec9c3f37a}, {Shapes: mmaShape88b84d97}, {Shapes: mmaShape88b84d97}, {Shapes: mmaShapec9c3f37a}}
-	mmaOperand099307a3 = []Operand{{Out: true, Shapes: mmaShape8dc19ddd}, {Shapes: mmaShapec7187813}, {Shapes: mmaShapec7187813}, {Shapes: mmaShape8dc19ddd}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShapedd9d5174}}
-	mmaOperand2e84008f = []Operand{{Out: true, Shapes: mmaShape1ad6ab80}, {Shapes: mmaShape45eda62e}, {Shapes: mmaShape45eda62e}, {Shapes: mmaShape1ad6ab80}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShapedd9d5174}}
-	mmaOperand4009dc0e = []Operand{{Out: true, Shapes: mmaShape4074ecde}, {Shapes: mmaShape3bd0bde4}}
-	mmaOperand4b125448 = []Operand{{Out: true, Shapes: mmaShapec9c3f37a}, {Shapes: mmaShapeb116cf86}, {Shapes: mmaShapeb116cf86}, {Shapes: mmaShapec9c3f37a}}
-	mmaOperand57fa6d06 = []Operand{{Out: true, Shapes: mmaShape2471432a}, {Shapes: mmaShape4074ecde}}
-	mmaOperand610d5a91 = []Operand{{Out: true, Shapes: mmaShapee7485f98}, {Shapes: mmaShapec9c3f37a}, {Shapes: mmaShapec9c3f37a}, {Shapes: mmaShape93a3b1d2}}
-	mmaOperand6e0ea60a = []Operand{{Out: true, Shapes: mmaShapef4baec22}, {Shapes: mmaShape8ae1c60a}, {Shapes: mmaShapedbf61110}, {Shapes: mmaShapef4baec22}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShape590f0062}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShape590f0062}}
-	mmaOperand7000b7fe = []Operand{{Out: true, Shapes: mmaShape3bd0bde4}, {Shapes: mmaShape4074ecde}}
-	mmaOperand71c84b02 = []Operand{{Out: true, Shapes: mmaShape1ad6ab80}, {Shapes: mmaShape492fbc6a}, {Shapes: mmaShapeee359624}, {Shapes: mmaShape1ad6ab80}}
-	mmaOperand866cf8fa = []Operand{{Out: true, Shapes: mmaShape8ae1c60a}, {Shapes: mmaShaped7e2bea5}, {Shapes: mmaShaped7e2bea5}, {Shapes: mmaShape8ae1c60a}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShapefa1a7afd}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShape590f0062}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShape590f0062}}
-	mmaOperand9ce059a7 = []Operand{{Out: true, Shapes: mmaShape3bd0bde4}, {Shapes: mmaShape820da473}}
-	mmaOperand9df50ed4 = []Operand{{Out: true, Shapes: mmaShape27d84325}, {Shapes: mmaShape88b84d97}, {Shapes: mmaShape88b84d97}, {Shapes: mmaShape27d84325}}
-	mmaOperandac58ccff = []Operand{{Out: true, Shapes: mmaShape1ad6ab80}, {Shapes: mmaShape9f5f7ab3}, {Shapes: mmaShape3042133f}, {Shapes: mmaShape1ad6ab80}}
-	mmaOperandb3fdc2ac = []Operand{{Out: true, Shapes: mmaShape738f91c6}, {Shapes: mmaShape738f91c6}}
-	mmaOperandd008e9da = []Operand{{Out: true, Shapes: mmaShapee05d26eb}, {Shapes: mmaShape492fbc6a}, {Shapes: mmaShapeee359624}, {Shapes: mmaShapee05d26eb}}
-	mmaOperandd3782124 = []Operand{{Out: true, Shapes: mmaShapef0c7583a}, {Shapes: mmaShapef4baec22}, {Shapes: mmaShapef4baec22}, {Shapes: mmaShapeb77948ec}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShapefa1a7afd}}
-	mmaOperandd6828d9f = []Operand{{Out: true, Shapes: mmaShapec54e5930}, {Shapes: mmaShape8dc19ddd}, {Shapes: mmaShape43cc18a3}, {Shapes: mmaShape47e6fadc}}
-	mmaOperande6c9efb4 = []Operand{{Out: true, Shapes: mmaShape077a7a42}, {Shapes: mmaShape492fbc6a}, {Shapes: mmaShapeee359624}, {Shapes: mmaShape4372decc}}
-	mmaOperandebedfe4a = []Operand{{Out: true, Shapes: mmaShape1ad6ab80}, {Shapes: mmaShape8dc19ddd}, {Shapes: mmaShape8dc19ddd}, {Shapes: mmaShape1ad6ab80}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShapefa1a7afd}}
-	mmaOperandf3b2ec13 = []Operand{{Out: true, Shapes: mmaShapec54e5930}, {Shapes: mmaShape45eda62e}, {Shapes: mmaShape45eda62e}, {Shapes: mmaShape47e6fadc}, {Shapes: mmaShape738f91c6}, {Shapes: mmaShapedd9d5174}}
+	mmaOperand048e6e3e = []Operand{{Out: true, Shapes: mmaShape6cfd428f}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174, If: []Condition{{Words: []string{".m16n8k16"}}}}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k32"}}}}}
+	mmaOperand0dd157cd = []Operand{{Out: true, Shapes: mmaShape62c6fb8e}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape62c6fb8e}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapefa1a7afd}}
+	mmaOperand1cb6d72f = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShapec0bf3df1}, {Shapes: mmaShape8cffc615}, {Shapes: mmaShape251e24d7}}
+	mmaOperand22ca7184 = []Operand{{Out: true, Shapes: mmaShape24e80cba}, {Shapes: mmaShapefa3c0f1f}, {Shapes: mmaShapefa3c0f1f}, {Shapes: mmaShape24e80cba}}
+	mmaOperand22dee8a1 = []Operand{{Out: true, Shapes: mmaShape7753e820}, {Shapes: mmaShapea234a120}}
+	mmaOperand30268b2b = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape73022185}, {Shapes: mmaShape2dd678a1}, {Shapes: mmaShape251e24d7}}
+	mmaOperand312a6b8a = []Operand{{Out: true, Shapes: mmaShapee3fbef58}, {Shapes: mmaShape337b1dea}, {Shapes: mmaShapef882186c}, {Shapes: mmaShapee3fbef58}}
+	mmaOperand33e18cdc = []Operand{{Out: true, Shapes: mmaShapec245b850}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape7753e820}, {Shapes: mmaShapec245b850}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k32"}}}}, {Shapes: mmaShapefa1a7afd, If: []Condition{{Words: []string{".m16n8k64"}}}}}
+	mmaOperand38cf06e9 = []Operand{{Out: true, Shapes: mmaShape6cfd428f}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174, If: []Condition{{Words: []string{".m16n8k8"}}}}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k16"}}}}}
+	mmaOperand3e9f6c1a = []Operand{{Out: true, Shapes: mmaShape9d2f8434}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape3a0746c1}, {Shapes: mmaShape9d2f8434}}
+	mmaOperand40c0aedb = []Operand{{Out: true, Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape73022185}, {Shapes: mmaShape2dd678a1}, {Shapes: mmaShape7f7d2cb5}}
+	mmaOperand50aa87c6 = []Operand{{Out: true, Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174, If: []Condition{{Words: []string{".m16n8k16"}}}}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k32"}}}}}
+	mmaOperand67bbff61 = []Operand{{Out: true, Shapes: mmaShapec245b850}, {Shapes: mmaShape6c3a98a9}, {Shapes: mmaShapee37eaced}, {Shapes: mmaShapec245b850}}
+	mmaOperand884f2100 = []Operand{{Out: true, Shapes: mmaShape7a4472cb}, {Shapes: mmaShape5a3937f9}, {Shapes: mmaShape5a3937f9}, {Shapes: mmaShape7a4472cb}}
+	mmaOperand8aaeddf9 = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape251e24d7}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapefa1a7afd}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}}
+	mmaOperand8b1b6ed0 = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape5a3937f9}, {Shapes: mmaShape251e24d7}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}}
+	mmaOperand91be0f09 = []Operand{{Out: true, Shapes: mmaShape9d2f8434}, {Shapes: mmaShape6c3a98a9}, {Shapes: mmaShapee37eaced}, {Shapes: mmaShape9d2f8434}}
+	mmaOperand91e8957f = []Operand{{Out: true, Shapes: mmaShape3d840137}, {Shapes: mmaShape7753e820}}
+	mmaOperand9abbd2f2 = []Operand{{Out: true, Shapes: mmaShape7a4472cb}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape7dc6a256}}
+	mmaOperanda8fc6832 = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape251e24d7}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174, If: []Condition{{Words: []string{".m16n8k16"}}}}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k32"}}}}}
+	mmaOperanda9bec94d = []Operand{{Out: true, Shapes: mmaShapeebf03450}, {Shapes: mmaShape52465028}}
+	mmaOperandb73038c8 = []Operand{{Out: true, Shapes: mmaShape7a4472cb}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape7a4472cb}}
+	mmaOperandb80479e3 = []Operand{{Out: true, Shapes: mmaShape3d975466}, {Shapes: mmaShape77c5ce56}}
+	mmaOperandc015976c = []Operand{{Out: true, Shapes: mmaShape3803a37b}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape3803a37b}}
+	mmaOperandfab21542 = []Operand{{Out: true, Shapes: mmaShapec245b850}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape7753e820}, {Shapes: mmaShapec245b850}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k64"}}}}, {Shapes: mmaShapefa1a7afd, If: []Condition{{Words: []string{".m16n8k128"}}}}}
+	mmaOperandfabcec84 = []Operand{{Out: true, Shapes: mmaShape7753e820}, {Shapes: mmaShape77c5ce56}}
+	mmaOperandfd30f07c = []Operand{{Out: true, Shapes: mmaShape57e4b84a}, {Shapes: mmaShape7b1aa148}, {Shapes: mmaShape7b1aa148}, {Shapes: mmaShape57e4b84a}}
+	mmaRule977e6251    = []Rule{{When: []Condition{{Words: []string{".f16"}}}, Then: []Condition{{Not: true, Words: []string{".f32"}}}, Gates: []isa.Gate{{Version: 87}}}, {When: []Condition{{Words: []string{".sp"}}}, Then: []Condition{{Not: true, Words: []string{".f16"}}, {Not: true, Words: []string{".kind::f8f6f4", ".kind::mxf8f6f4", ".kind::mxf4", ".kind::mxf4nvf4"}}}}, {When: []Condition{{Words: []string{".sp", ".sp::ordered_metadata"}}, {Words: []string{".f16"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 120, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".sp", ".sp::ordered_metadata"}}, {Words: []string{".kind::mxf4", ".kind::mxf4nvf4"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}, {SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}}}
 	mmaRulebc3a23ce    = []Rule{{When: []Condition{{Words: []string{".kind::mxf4"}}}, Then: []Condition{{Not: true, Words: []string{".scale_vec::4X"}}}}, {When: []Condition{{Words: []string{".kind::mxf4nvf4"}}}, Then: []Condition{{Words: []string{".scale_vec::2X", ".scale_vec::4X"}}}}, {When: []Condition{{Words: []string{".ue4m3"}}}, Then: []Condition{{Words: []string{".scale_vec::4X"}}}}, {When: []Condition{{Words: []string{".ue8m0"}}, {Words: []string{".scale_vec::4X"}}}, Gates: []isa.Gate{{Version: 91}}}}
-	mmaShape077a7a42   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 6}}}}
-	mmaShape1ad6ab80   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 4}}}}
-	mmaShape2471432a   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 4}, {Op: '*', Value: 2}}}}
-	mmaShape27d84325   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 2}}}}
-	mmaShape3042133f   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Slot: 3}}}}
-	mmaShape3bd0bde4   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 4}}}}
-	mmaShape4074ecde   = []Shape{{Kind: Address, Slot: 6}}
-	mmaShape4372decc   = []Shape{{Kind: Vector, Slot: 9, Count: []Term{{Op: '+', Slot: 9}}}}
-	mmaShape43cc18a3   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Value: 2}}}}
-	mmaShape45eda62e   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Slot: 4}}}}
-	mmaShape47e6fadc   = []Shape{{Kind: Vector, Slot: 10, Count: []Term{{Op: '+', Slot: 10}}}}
-	mmaShape492fbc6a   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Value: 2}}}}
+	mmaShape24e80cba   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 2}}, Flags: Sized}}
+	mmaShape251e24d7   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 4}}}}
+	mmaShape2dd678a1   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Slot: 3}}}}
+	mmaShape337b1dea   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Value: 2}}, Flags: Sized}}
+	mmaShape37541d2c   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Slot: 4}}}}
+	mmaShape3803a37b   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Value: 4}}}}
+	mmaShape3a0746c1   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 2}}, Flags: Sized}}
+	mmaShape3d840137   = []Shape{{Kind: Address, Slot: 6, Type: isa.U32}, {Kind: Address, Slot: 6}}
+	mmaShape3d975466   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 4}, {Op: '*', Value: 2}}, Flags: Sized}}
+	mmaShape3dc7f35a   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar | Sized}}
+	mmaShape52465028   = []Shape{{Type: isa.B32, Flags: NoConstant}, {Type: isa.F32}}
+	mmaShape57e4b84a   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 2}}}}
 	mmaShape590f0062   = []Shape{{Kind: Vector, Type: isa.U16, Count: []Term{{Op: '+', Value: 2}}}}
-	mmaShape738f91c6   = []Shape{{Type: isa.B32}}
-	mmaShape820da473   = []Shape{{Kind: Address, Slot: 5}}
-	mmaShape88b84d97   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 1}}}}
-	mmaShape8ae1c60a   = []Shape{{Kind: Vector, Slot: 10, Count: []Term{{Op: '+', Value: 4}}}}
-	mmaShape8dc19ddd   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Value: 4}}}}
-	mmaShape93a3b1d2   = []Shape{{Kind: Vector, Slot: 9, Count: []Term{{Op: '+', Slot: 9}, {Op: '*', Value: 2}}}}
-	mmaShape9f5f7ab3   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Value: 2}}}}
-	mmaShapeb116cf86   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Value: 1}}}}
-	mmaShapeb77948ec   = []Shape{{Kind: Vector, Slot: 11, Count: []Term{{Op: '+', Slot: 11}}}}
-	mmaShapec54e5930   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 7}}}}
-	mmaShapec7187813   = []Shape{{Kind: Vector, Slot: 9, Count: []Term{{Op: '+', Slot: 4}}}}
-	mmaShapec9c3f37a   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 2}}}}
-	mmaShaped7e2bea5   = []Shape{{Kind: Vector, Slot: 11, Count: []Term{{Op: '+', Value: 4}}}}
-	mmaShapedbf61110   = []Shape{{Kind: Vector, Slot: 10, Count: []Term{{Op: '+', Value: 2}}}}
+	mmaShape5a3937f9   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 2}}}}
+	mmaShape62c6fb8e   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Slot: 8}}, Flags: Strict}}
+	mmaShape6c3a98a9   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Value: 2}}, Flags: Sized}}
+	mmaShape6cfd428f   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 4}}, Flags: Sized}}
+	mmaShape73022185   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Value: 2}}}}
+	mmaShape7753e820   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 4}}, Flags: Sized}}
+	mmaShape77c5ce56   = []Shape{{Kind: Address, Slot: 6, Type: isa.U32}, {Kind: Address, Slot: 6, Flags: Unified}}
+	mmaShape79f7c7a7   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 4}}}}
+	mmaShape7a4472cb   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 8}}}}
+	mmaShape7a7ceaea   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}}
+	mmaShape7b1aa148   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 1}}, Flags: Sized}}
+	mmaShape7dc6a256   = []Shape{{Kind: Vector, Slot: 9, Count: []Term{{Op: '+', Slot: 9}, {Op: '*', Value: 2}}, Flags: Strict}}
+	mmaShape7f7d2cb5   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Value: 2}}}}
+	mmaShape8cffc615   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 3}}}}
+	mmaShape9d2f8434   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 7}}, Flags: Strict}}
+	mmaShapea234a120   = []Shape{{Kind: Address, Slot: 5, Type: isa.U32}, {Kind: Address, Slot: 5, Flags: Unified}}
+	mmaShapec0bf3df1   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Value: 2}}}}
+	mmaShapec245b850   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 4}}}}
 	mmaShapedd9d5174   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}}
-	mmaShapee05d26eb   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 4}}}}
-	mmaShapee7485f98   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 6}, {Op: '*', Value: 2}}}}
-	mmaShapeee359624   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 3}}}}
-	mmaShapef0c7583a   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Slot: 8}}}}
-	mmaShapef4baec22   = []Shape{{Kind: Vector, Slot: 9, Count: []Term{{Op: '+', Value: 4}}}}
+	mmaShapee37eaced   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 3}}, Flags: Sized}}
+	mmaShapee3fbef58   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 4}}, Flags: Sized}}
+	mmaShapeebf03450   = []Shape{{Type: isa.B32}, {Type: isa.Pred}}
+	mmaShapef882186c   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Slot: 3}}, Flags: Sized}}
 	mmaShapefa1a7afd   = []Shape{{Kind: Constant, Values: []int64{0}}}
-	mmaSlot132a022a    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}}
-	mmaSlot14a343ba    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord451ba0d0}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordc87913eb, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord6a5dcd63}, {Words: mmaWord6a5dcd63}, {Words: mmaWordd4f5115a}}
-	mmaSlot1e322c5d    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord6aea0fc7}, {Words: mmaWord6aea0fc7}, {Words: mmaWord33c6b22d}}
-	mmaSlot1e8597d2    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd573f1eb}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord7f7d8b2a}, {Words: mmaWord7f7d8b2a}, {Words: mmaWord6819e88c}}
-	mmaSlot28ec127d    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd42733c1}, {Words: mmaWord41cb1ce9}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord11535b38}, {Words: mmaWorddfa969ec}}
-	mmaSlot291b5c70    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordf076bed3}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordc87913eb, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord6a5dcd63}, {Words: mmaWord6a5dcd63}, {Words: mmaWordd4f5115a}}
-	mmaSlot2b9ef5d6    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordacd95e60}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord59c738a0}, {Words: mmaWord59c738a0}, {Words: mmaWord6819e88c}}
-	mmaSlot2d25c518    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord33c6b22d}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord33c6b22d}}
+	mmaShapefa3c0f1f   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 1}}, Flags: Sized}}
+	mmaSlot0602ca84    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot0e9d14a0    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord97cf751a}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot1884f0b5    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot1a87b8f7    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot1c7ab74d    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot25fe7ad0    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot2bdd7982    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd573f1eb}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWorda2e4d73c}, {Words: mmaWorda2e4d73c}, {Words: mmaWord6819e88c}}
 	mmaSlot34f078fb    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord7221e964}, {Words: mmaWord41cb1ce9}, {Words: mmaWord938e65ec}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord1df10c1f}}
-	mmaSlot35ffe4cc    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord882ef2cc}, {Words: mmaWord882ef2cc}, {Words: mmaWord6819e88c}}
-	mmaSlot367181f0    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord2e371f7e}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord59c738a0}, {Words: mmaWord59c738a0}, {Words: mmaWord6819e88c}}
-	mmaSlot46c4fb9d    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8d34017b}, {Words: mmaWord21de8b4f}, {Words: mmaWord938e65ec}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord11535b38}, {Words: mmaWorddfa969ec}}
-	mmaSlot5553929a    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord7c6103e6}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWordb28fc8ff}, {Words: mmaWordb28fc8ff}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}}
-	mmaSlot5d6fd540    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord41f3c254}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordd4f5115a}, {Words: mmaWord27b27640}, {Words: mmaWord27b27640}, {Words: mmaWordd4f5115a}, {Words: mmaWord3cca9dc3}, {Words: mmaWord36d8958e}}
+	mmaSlot36267053    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot46300ba2    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord80710a7f}, {Words: mmaWord80710a7f}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot5966ae0f    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord6819e88c}, {Words: mmaWorda2e4d73c}, {Words: mmaWorda2e4d73c}, {Words: mmaWord6819e88c}}
 	mmaSlot5e0d663e    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f9bb0d2}, {Words: mmaWord41cb1ce9}, {Words: mmaWord938e65ec, Optional: true}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord25c254c2}}
-	mmaSlot60e820f3    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord33c6b22d}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord33c6b22d}}
-	mmaSlot709061d3    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3b0ea108}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordc87913eb, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWordcee0e8e3}, {Words: mmaWordcee0e8e3}, {Words: mmaWordd4f5115a}}
-	mmaSlot84ba9dfc    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord6aea0fc7}, {Words: mmaWord6aea0fc7}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}}
-	mmaSlot92aeab3a    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord6aea0fc7}, {Words: mmaWord6aea0fc7}, {Words: mmaWord33c6b22d}}
+	mmaSlot6a56bf57    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8d34017b}, {Words: mmaWord21de8b4f}, {Words: mmaWord938e65ec}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord811adf95}, {Words: mmaWord3865f714}}
+	mmaSlot6f7cfcba    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord174885d8}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordd4f5115a}, {Words: mmaWord83d5c232}, {Words: mmaWord83d5c232}, {Words: mmaWordd4f5115a}, {Words: mmaWord5a55a777}, {Words: mmaWord90e7569c}}
+	mmaSlot823a957f    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd17ab014}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot8633a80f    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord6819e88c}, {Words: mmaWordc2012b80}, {Words: mmaWordc2012b80}, {Words: mmaWord6819e88c}}
+	mmaSlot955ae40c    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord40a143c7}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWorda7f44056, Optional: true}, {Words: mmaWord33c6b22d}, {Words: mmaWord788f29ca}, {Words: mmaWord788f29ca}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot9720238b    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord6819e88c}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot98723221    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord7c6103e6}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord80710a7f}, {Words: mmaWord80710a7f}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}, {Words: mmaWord0c1b1db4, Optional: true}}
 	mmaSlota4bf0ba3    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f9bb0d2}, {Words: mmaWord938e65ec}, {Words: mmaWord25c254c2}}
-	mmaSlotb25025a8    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord7f7d8b2a}, {Words: mmaWord7f7d8b2a}, {Words: mmaWord6819e88c}}
-	mmaSlotb81c7618    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord34772ee8}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}}
-	mmaSlotbb1e6453    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord6aea0fc7}, {Words: mmaWord6aea0fc7}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}}
-	mmaSlotbd1b9221    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord40a143c7}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord09178fe8}, {Words: mmaWord882ef2cc}, {Words: mmaWord882ef2cc}, {Words: mmaWord33c6b22d}}
-	mmaSlotc3936ecb    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord174885d8}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordd4f5115a}, {Words: mmaWord27b27640}, {Words: mmaWord27b27640}, {Words: mmaWordd4f5115a}, {Words: mmaWord3cca9dc3}, {Words: mmaWord36d8958e}}
-	mmaSlotd2106db5    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord97cf751a}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordc87913eb, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWordcee0e8e3}, {Words: mmaWordcee0e8e3}, {Words: mmaWordd4f5115a}}
-	mmaSlotd3fa6839    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWordb28fc8ff}, {Words: mmaWordb28fc8ff}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}}
+	mmaSlotad039fc4    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordcbddf322}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotb2a97a37    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd42733c1}, {Words: mmaWord41cb1ce9}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord811adf95}, {Words: mmaWord3865f714}}
+	mmaSlotb9795c6a    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3b0ea108}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotbe3912e2    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordacd95e60}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWordc2012b80}, {Words: mmaWordc2012b80}, {Words: mmaWord6819e88c}}
+	mmaSlotcf4d6627    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord451ba0d0}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotd197e185    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotd1f74ff1    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord41f3c254}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordd4f5115a}, {Words: mmaWord83d5c232}, {Words: mmaWord83d5c232}, {Words: mmaWordd4f5115a}, {Words: mmaWord5a55a777}, {Words: mmaWord90e7569c}}
+	mmaSlotd3eb6b01    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordf076bed3}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotd57a2b82    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotda08d8ef    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord34772ee8}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlote38c8e3c    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord2e371f7e}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWordc2012b80}, {Words: mmaWordc2012b80}, {Words: mmaWord6819e88c}}
 	mmaSlote3e4113c    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8d34017b}, {Words: mmaWord21de8b4f}, {Words: mmaWord938e65ec}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord1df10c1f}}
-	mmaSlote8054abc    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord33c6b22d}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord33c6b22d}}
-	mmaSlotf4787b79    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordcbddf322}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordc87913eb, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWordcee0e8e3}, {Words: mmaWordcee0e8e3}, {Words: mmaWordd4f5115a}}
-	mmaSlotfa2a5102    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd17ab014}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordc87913eb, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord6a5dcd63}, {Words: mmaWord6a5dcd63}, {Words: mmaWordd4f5115a}}
+	mmaSlote5fe3997    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord6819e88c}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlote89c822b    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotf67f9bb8    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWorda2e4d73c}, {Words: mmaWorda2e4d73c}, {Words: mmaWord6819e88c}}
+	mmaSlotf9dff68c    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWorda7f44056, Optional: true}, {Words: mmaWord33c6b22d}, {Words: mmaWord788f29ca}, {Words: mmaWord788f29ca}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
 	mmaWord0022cebf    = []Word{{Text: ".m16n8k64", Value: 16}}
 	mmaWord023577a7    = []Word{{Text: ".col", Order: 3}}
 	mmaWord07f682c5    = []Word{{Text: ".kind::mxf4", Value: 4}, {Text: ".kind::mxf4nvf4", Value: 4}}
-	mmaWord09178fe8    = []Word{{Text: ".f16", Gates: []isa.Gate{{Version: 87}}, Value: 2, Type: isa.F16x2, Order: 1}, {Text: ".f32", Value: 4, Type: isa.F32, Order: 1}}
-	mmaWord11535b38    = []Word{{Text: ".b8x16", Value: 8}}
+	mmaWord09d32023    = []Word{{Text: ".s4", Value: 4, Order: 1}, {Text: ".u4", Value: 4, Order: 1}}
+	mmaWord0c1b1db4    = []Word{{Text: ".b1", Value: 1, Order: 1}, {Text: ".s2", Value: 2, Order: 1}, {Text: ".u2", Value: 2, Order: 1}, {Text: ".s4", Value: 4, Order: 1}, {Text: ".u4", Value: 4, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".bf16x2", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 16, Type: isa.Raw32, Order: 1}, {Text: ".tf32", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 32, Type: isa.Raw32, Order: 1}}
 	mmaWord174885d8    = []Word{{Text: ".m8n8k128", Value: 8}}
 	mmaWord1833f4b2    = []Word{{Text: ".m16n8k8", Value: 1}, {Text: ".m16n8k16", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 2}}
 	mmaWord1df10c1f    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}}
 	mmaWord21de8b4f    = []Word{{Text: ".x1", Value: 1}, {Text: ".x2", Value: 2}}
 	mmaWord25c254c2    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}}
-	mmaWord27b27640    = []Word{{Text: ".b1", Value: 1, Type: isa.B32, Order: 1}}
+	mmaWord271590ad    = []Word{{Text: ".e4m3", Value: 4, Order: 1}, {Text: ".e5m2", Value: 5, Order: 1}, {Text: ".e3m2", Value: 3, Order: 1}, {Text: ".e2m3", Value: 2, Order: 1}, {Text: ".e2m1", Value: 2, Order: 1}}
 	mmaWord2b266554    = []Word{{Text: ".f16", Value: 16, Type: isa.F16x2, Order: 1}}
 	mmaWord2e371f7e    = []Word{{Text: ".m16n8k8", Value: 2}, {Text: ".m16n8k16", Value: 4}}
 	mmaWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}
 	mmaWord33c6b22d    = []Word{{Text: ".f16", Value: 2, Type: isa.F16x2, Order: 1}, {Text: ".f32", Value: 4, Type: isa.F32, Order: 1}}
 	mmaWord34772ee8    = []Word{{Text: ".m16n8k4", Value: 1}, {Text: ".m16n8k8", Value: 2}, {Text: ".m16n8k16", Value: 4}}
 	mmaWord3697e818    = []Word{{Text: ".m16n8k32", Value: 16}}
-	mmaWord36d8958e    = []Word{{Text: ".popc"}}
+	mmaWord3865f714    = []Word{{Text: ".b6x16_p32", Value: 6, Order: 5}, {Text: ".b4x16_p64", Value: 4, Order: 5}}
 	mmaWord3b0ea108    = []Word{{Text: ".m16n8k16", Value: 1}, {Text: ".m16n8k32", Value: 2}}
-	mmaWord3cca9dc3    = []Word{{Text: ".xor"}, {Text: ".and", Gates: []isa.Gate{{Version: 71, SM: 80}}}}
 	mmaWord40a143c7    = []Word{{Text: ".m16n8k16", Gates: []isa.Gate{{Version: 87}}, Value: 1}, {Text: ".m16n8k32", Value: 2}}
 	mmaWord41cb1ce9    = []Word{{Text: ".x1", Value: 1}, {Text: ".x2", Value: 2}, {Text: ".x4", Value: 4}}
 	mmaWord41f3c254    = []Word{{Text: ".m16n8k128", Value: 1}, {Text: ".m16n8k256", Value: 2}}
 	mmaWord451ba0d0    = []Word{{Text: ".m8n8k32", Value: 8}}
+	mmaWord4ebbe46b    = []Word{{Text: ".satfinite", Repeats: true}}
 	mmaWord55d6b12f    = []Word{{Text: ".sp"}, {Text: ".sp::ordered_metadata", Gates: []isa.Gate{{Version: 85}}}}
-	mmaWord59c738a0    = []Word{{Text: ".tf32", Value: 32, Type: isa.B32, Order: 1}}
+	mmaWord5a55a777    = []Word{{Text: ".xor", Order: 4}, {Text: ".and", Gates: []isa.Gate{{Version: 71, SM: 80}}, Order: 4}}
 	mmaWord5c369f5e    = []Word{{Text: ".scale_vec::1X", Value: 1}}
 	mmaWord5f66e6bf    = []Word{{Text: ".row", Order: 3}, {Text: ".col", Order: 3}}
 	mmaWord6141392a    = []Word{{Text: ".ue8m0", Value: 8, Order: 1}, {Text: ".ue4m3", Value: 4, Order: 1}}
 	mmaWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
-	mmaWord6a5dcd63    = []Word{{Text: ".s4", Value: 4, Type: isa.B32, Order: 1}, {Text: ".u4", Value: 4, Type: isa.B32, Order: 1}}
-	mmaWord6aea0fc7    = []Word{{Text: ".e4m3", Value: 4, Type: isa.B32, Order: 1}, {Text: ".e5m2", Value: 5, Type: isa.B32, Order: 1}, {Text: ".e3m2", Value: 3, Type: isa.B32, Order: 1}, {Text: ".e2m3", Value: 2, Type: isa.B32, Order: 1}, {Text: ".e2m1", Value: 2, Type: isa.B32, Order: 1}}
+	mmaWord705280e5    = []Word{{Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}}
 	mmaWord7221e964    = []Word{{Text: ".m16n8", Value: 16}}
+	mmaWord788f29ca    = []Word{{Text: ".e4m3", Value: 4, Order: 1}, {Text: ".e5m2", Value: 5, Order: 1}}
 	mmaWord7bc61b59    = []Word{{Text: ".kind::f8f6f4", Value: 8}}
 	mmaWord7c6103e6    = []Word{{Text: ".m16n8k128", Value: 16}}
-	mmaWord7f7d8b2a    = []Word{{Text: ".bf16", Value: 16, Type: isa.B32, Order: 1}}
-	mmaWord882ef2cc    = []Word{{Text: ".e4m3", Value: 4, Type: isa.B32, Order: 1}, {Text: ".e5m2", Value: 5, Type: isa.B32, Order: 1}}
+	mmaWord80710a7f    = []Word{{Text: ".e2m1", Value: 2, Order: 1}}
+	mmaWord811adf95    = []Word{{Text: ".b8x16", Value: 8, Order: 5}}
+	mmaWord83d5c232    = []Word{{Text: ".b1", Value: 1, Order: 1}}
 	mmaWord8bb8e7e2    = []Word{{Text: ".kind::mxf8f6f4", Value: 8}}
 	mmaWord8d34017b    = []Word{{Text: ".m16n16", Value: 16}}
 	mmaWord8ead8e7a    = []Word{{Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}}
 	mmaWord8f3c5285    = []Word{{Text: ".m16n8k16", Value: 2}, {Text: ".m16n8k32", Value: 4}}
 	mmaWord8f84d512    = []Word{{Text: ".sp::ordered_metadata"}}
 	mmaWord8f9bb0d2    = []Word{{Text: ".m8n8", Value: 8}}
+	mmaWord90e7569c    = []Word{{Text: ".popc", Order: 4}}
 	mmaWord9101cfa2    = []Word{{Text: ".block_scale"}}
 	mmaWord938e65ec    = []Word{{Text: ".trans"}}
 	mmaWord950388bf    = []Word{{Text: ".m8n8k4", Value: 8}}
 	mmaWord97cf751a    = []Word{{Text: ".m16n8k32", Value: 2}, {Text: ".m16n8k64", Value: 4}}
+	mmaWorda2e4d73c    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
+	mmaWorda7f44056    = []Word{{Text: ".kind::f8f6f4", Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Value: 8}, {Text: ".kind::mxf8f6f4", Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Value: 8}, {Text: ".kind::mxf4", Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Value: 4}, {Text: ".kind::mxf4nvf4", Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Value: 4}}
 	mmaWordacd95e60    = []Word{{Text: ".m16n8k4", Value: 1}, {Text: ".m16n8k8", Value: 2}}
-	mmaWordb28fc8ff    = []Word{{Text: ".e2m1", Value: 2, Type: isa.B32, Order: 1}}
-	mmaWordc87913eb    = []Word{{Text: ".satfinite"}}
+	mmaWordc2012b80    = []Word{{Text: ".tf32", Value: 32, Type: isa.Raw32, Order: 1}}
 	mmaWordc9f908f7    = []Word{{Text: ".ue8m0", Value: 8, Order: 1}}
 	mmaWordcbddf322    = []Word{{Text: ".m8n8k16", Value: 8}}
 	mmaWordce79da8b    = []Word{{Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	mmaWordcee0e8e3    = []Word{{Text: ".s8", Value: 8, Type: isa.B32, Order: 1}, {Text: ".u8", Value: 8, Type: isa.B32, Order: 1}}
 	mmaWordd17ab014    = []Word{{Text: ".m16n8k64", Value: 2}, {Text: ".m16n8k128", Value: 4}}
 	mmaWordd42733c1    = []Word{{Text: ".m8n16", Value: 8}}
 	mmaWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
 	mmaWordd573f1eb    = []Word{{Text: ".m16n8k8", Value: 1}, {Text: ".m16n8k16", Value: 2}}
 	mmaWorddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
-	mmaWorddfa969ec    = []Word{{Text: ".b6x16_p32", Value: 6}, {Text: ".b4x16_p64", Value: 4}}
 	mmaWorde25c7a51    = []Word{{Text: ".row", Order: 3}}
 	mmaWordeb107bca    = []Word{{Text: ".aligned"}}
 	mmaWorded516d79    = []Word{{Text: ".scale_vec::2X", Value: 2}, {Text: ".scale_vec::4X", Value: 4}}
 	mmaWordf076bed3    = []Word{{Text: ".m16n8k32", Value: 1}, {Text: ".m16n8k64", Value: 2}}
+	mmastring3292f956  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b1", ".s2", ".u2", ".s4", ".u4", ".bf16", ".bf16x2", ".tf32"}
+	mmastring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	mmastring8f62cb56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".row", ".col"}
+	mmastringedd1d0a4  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".row", ".col"}
 )

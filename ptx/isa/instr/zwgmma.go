@@ -6,101 +6,98 @@ import "nvptx-as/ptx/isa"
 
 var wgmmaOpcodes = []Opcode{
 	{"wgmma.commit_group", []Form{
-		{Slots: wgmmaSlot2afeb5cc, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}},
+		{Slots: wgmmaSlot695a2c16, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring53b86f56},
 	}},
 	{"wgmma.fence", []Form{
-		{Slots: wgmmaSlot2afeb5cc, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}},
+		{Slots: wgmmaSlot695a2c16, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring53b86f56},
 	}},
 	{"wgmma.mma_async", []Form{
-		{Slots: wgmmaSlotfd5b45ac, Operands: wgmmaOperand2220049f, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlotfd5b45ac, Operands: wgmmaOperandd8beaabf, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot919f220c, Operands: wgmmaOperand25fe6fef, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot919f220c, Operands: wgmmaOperand07731a4f, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot2e4b4ef7, Operands: wgmmaOperand4884a28a, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot66a429bd, Operands: wgmmaOperand2969ba7a, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot95241d4b, Operands: wgmmaOperand0c40114f, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlotd27a5da7, Operands: wgmmaOperande59a9b1a, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot98c12a6d, Operands: wgmmaOperand58515aaf, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot98c12a6d, Operands: wgmmaOperand05dac48c, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlotcf5646a1, Operands: wgmmaOperandb5d117df, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlotcf5646a1, Operands: wgmmaOperand62b2c13c, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot449148c8, Operands: wgmmaOperand3475f363, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot046643f2, Operands: wgmmaOperandcf90994c, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
-		{Slots: wgmmaSlot72b1e94e, Operands: wgmmaOperand0fb6275d, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04},
+		{Slots: wgmmaSlotfd5b45ac, Operands: wgmmaOperand18485dfd, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlotfd5b45ac, Operands: wgmmaOperanda3b4894e, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlot210105c8, Operands: wgmmaOperand22cf9f76, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlot210105c8, Operands: wgmmaOperanda16c6ac9, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlotf7c8ed57, Operands: wgmmaOperandcc3a385a, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlot98835fb9, Operands: wgmmaOperand5c021439, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlotca1b7c19, Operands: wgmmaOperand86f3ab32, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlotc80bc254, Operands: wgmmaOperand86f3ab32, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlot98c12a6d, Operands: wgmmaOperand2c5f5d4c, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlot98c12a6d, Operands: wgmmaOperand33e79697, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlotdff17e75, Operands: wgmmaOperandfe2c1ef5, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlotdff17e75, Operands: wgmmaOperandf803e876, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlotad3cabd0, Operands: wgmmaOperandc06e0721, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlot7829c236, Operands: wgmmaOperandc2c3cf37, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
+		{Slots: wgmmaSlot32acef28, Operands: wgmmaOperand575cfd6e, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring5e0efaed, Check: "matrix"},
 	}},
 	{"wgmma.wait_group", []Form{
-		{Slots: wgmmaSlot2afeb5cc, Operands: wgmmaOperand060824ca, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}},
+		{Slots: wgmmaSlot695a2c16, Operands: wgmmaOperand060824ca, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring53b86f56},
 	}},
 }
 
 var (
-	wgmmaOperand05dac48c = []Operand{{Out: true, In: true, Shapes: wgmmaShapea4f1b32a}, {Shapes: wgmmaShapee05d26eb}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape738f91c6}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
 	wgmmaOperand060824ca = []Operand{{Shapes: wgmmaShapeb726ac7d}}
-	wgmmaOperand07731a4f = []Operand{{Out: true, In: true, Shapes: wgmmaShapea05973ea}, {Shapes: wgmmaShapecdc1b106}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
-	wgmmaOperand0c40114f = []Operand{{Out: true, In: true, Shapes: wgmmaShape649726f9}, {Shapes: wgmmaShaped1702141}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}}
-	wgmmaOperand0fb6275d = []Operand{{Out: true, In: true, Shapes: wgmmaShape69ca53bf}, {Shapes: wgmmaShape3d08a976}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape738f91c6}, {Shapes: wgmmaShapefa1a7afd}, {Shapes: wgmmaShape0a8019ac}}
-	wgmmaOperand2220049f = []Operand{{Out: true, In: true, Shapes: wgmmaShape95ef5ce9}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
-	wgmmaOperand25fe6fef = []Operand{{Out: true, In: true, Shapes: wgmmaShapea05973ea}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
-	wgmmaOperand2969ba7a = []Operand{{Out: true, In: true, Shapes: wgmmaShape95ef5ce9}, {Shapes: wgmmaShapefe55c030}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
-	wgmmaOperand3475f363 = []Operand{{Out: true, In: true, Shapes: wgmmaShapec8dcf136}, {Shapes: wgmmaShaped1702141}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape738f91c6}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
-	wgmmaOperand4884a28a = []Operand{{Out: true, In: true, Shapes: wgmmaShapea05973ea}, {Shapes: wgmmaShapefe55c030}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
-	wgmmaOperand58515aaf = []Operand{{Out: true, In: true, Shapes: wgmmaShapea4f1b32a}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape738f91c6}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
-	wgmmaOperand62b2c13c = []Operand{{Out: true, In: true, Shapes: wgmmaShapec8dcf136}, {Shapes: wgmmaShapee05d26eb}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape738f91c6}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
-	wgmmaOperandb5d117df = []Operand{{Out: true, In: true, Shapes: wgmmaShapec8dcf136}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape738f91c6}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
-	wgmmaOperandcf90994c = []Operand{{Out: true, In: true, Shapes: wgmmaShapea4f1b32a}, {Shapes: wgmmaShaped1702141}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape738f91c6}, {Shapes: wgmmaShapefa1a7afd}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
-	wgmmaOperandd8beaabf = []Operand{{Out: true, In: true, Shapes: wgmmaShape95ef5ce9}, {Shapes: wgmmaShapecdc1b106}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
-	wgmmaOperande59a9b1a = []Operand{{Out: true, In: true, Shapes: wgmmaShapea05973ea}, {Shapes: wgmmaShapefe55c030}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape0a8019ac}}
+	wgmmaOperand18485dfd = []Operand{{Out: true, In: true, Shapes: wgmmaShape96f4b9e2}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
+	wgmmaOperand22cf9f76 = []Operand{{Out: true, In: true, Shapes: wgmmaShape2e1f844b}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
+	wgmmaOperand2c5f5d4c = []Operand{{Out: true, In: true, Shapes: wgmmaShape9b739b8b}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape3dc7f35a}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
+	wgmmaOperand33e79697 = []Operand{{Out: true, In: true, Shapes: wgmmaShape9b739b8b}, {Shapes: wgmmaShape3803a37b}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape3dc7f35a}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
+	wgmmaOperand575cfd6e = []Operand{{Out: true, In: true, Shapes: wgmmaShapef570f977}, {Shapes: wgmmaShapec1721389}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape3dc7f35a}, {Shapes: wgmmaShapefa1a7afd}, {Shapes: wgmmaShapeb72d50de}}
+	wgmmaOperand5c021439 = []Operand{{Out: true, In: true, Shapes: wgmmaShape96f4b9e2}, {Shapes: wgmmaShape186fe5b1}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
+	wgmmaOperand86f3ab32 = []Operand{{Out: true, In: true, Shapes: wgmmaShape2e1f844b}, {Shapes: wgmmaShapec1721389}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShapeb72d50de}}
+	wgmmaOperanda16c6ac9 = []Operand{{Out: true, In: true, Shapes: wgmmaShape2e1f844b}, {Shapes: wgmmaShape3803a37b}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
+	wgmmaOperanda3b4894e = []Operand{{Out: true, In: true, Shapes: wgmmaShape96f4b9e2}, {Shapes: wgmmaShape3803a37b}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
+	wgmmaOperandc06e0721 = []Operand{{Out: true, In: true, Shapes: wgmmaShapef570f977}, {Shapes: wgmmaShape186fe5b1}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape3dc7f35a}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
+	wgmmaOperandc2c3cf37 = []Operand{{Out: true, In: true, Shapes: wgmmaShape9b739b8b}, {Shapes: wgmmaShape186fe5b1}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape3dc7f35a}, {Shapes: wgmmaShapefa1a7afd}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
+	wgmmaOperandcc3a385a = []Operand{{Out: true, In: true, Shapes: wgmmaShape2e1f844b}, {Shapes: wgmmaShape186fe5b1}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}}
+	wgmmaOperandf803e876 = []Operand{{Out: true, In: true, Shapes: wgmmaShapef570f977}, {Shapes: wgmmaShape3803a37b}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape3dc7f35a}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}}
+	wgmmaOperandfe2c1ef5 = []Operand{{Out: true, In: true, Shapes: wgmmaShapef570f977}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape713259e8}, {Shapes: wgmmaShape3dc7f35a}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShapeb72d50de}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7d8eea82}, {Shapes: wgmmaShape7a7ceaea}, {Shapes: wgmmaShape7a7ceaea}}
 	wgmmaRule476d4c04    = []Rule{{When: []Condition{{Words: []string{".s8"}}, {Words: []string{".u8"}}}, Gates: []isa.Gate{{Version: 84}}}}
-	wgmmaShape0a8019ac   = []Shape{{Type: isa.Pred}}
-	wgmmaShape3d08a976   = []Shape{{Type: isa.U64}, {Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 4}}}}
-	wgmmaShape649726f9   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 3}, {Op: '/', Value: 2}}}}
-	wgmmaShape69ca53bf   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 4}, {Op: '/', Value: 2}}}}
+	wgmmaShape186fe5b1   = []Shape{{Type: isa.U64}, {Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Value: 4}}}}
+	wgmmaShape2e1f844b   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Slot: 3}, {Op: '/', Value: 2}}, Flags: Whole | Strict}}
+	wgmmaShape3803a37b   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Value: 4}}}}
+	wgmmaShape3dc7f35a   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar | Sized}}
 	wgmmaShape713259e8   = []Shape{{Type: isa.U64}}
-	wgmmaShape738f91c6   = []Shape{{Type: isa.B32}}
 	wgmmaShape7a7ceaea   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}}
 	wgmmaShape7d8eea82   = []Shape{{Kind: Constant, Values: []int64{-1, 1}}}
-	wgmmaShape95ef5ce9   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Slot: 3}, {Op: '/', Slot: 4}}}}
-	wgmmaShapea05973ea   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Slot: 3}, {Op: '/', Value: 2}}}}
-	wgmmaShapea4f1b32a   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 4}, {Op: '/', Slot: 5}}}}
+	wgmmaShape96f4b9e2   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Slot: 3}, {Op: '/', Slot: 4}}, Flags: Whole | Strict}}
+	wgmmaShape9b739b8b   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 4}, {Op: '/', Slot: 5}}, Flags: Whole | Strict}}
 	wgmmaShapeb726ac7d   = []Shape{{Kind: Constant, Range: &Range{0, 9223372036854775807, 1}}}
-	wgmmaShapec8dcf136   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 4}, {Op: '/', Value: 2}}}}
-	wgmmaShapecdc1b106   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}}}
-	wgmmaShaped1702141   = []Shape{{Type: isa.U64}, {Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 4}}}}
-	wgmmaShapee05d26eb   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 4}}}}
+	wgmmaShapeb72d50de   = []Shape{{Type: isa.Pred, Flags: NoConstant}, {Kind: Constant, Range: &Range{0, 1, 1}}}
+	wgmmaShapec1721389   = []Shape{{Type: isa.U64}, {Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 4}}, Flags: Sized}}
+	wgmmaShapef570f977   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 4}, {Op: '/', Value: 2}}, Flags: Whole | Strict}}
 	wgmmaShapefa1a7afd   = []Shape{{Kind: Constant, Values: []int64{0}}}
-	wgmmaShapefe55c030   = []Shape{{Type: isa.U64}, {Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}}}
-	wgmmaSlot046643f2    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord17b7a82b}, {Words: wgmmaWord900c909d}, {Words: wgmmaWord882ef2cc}, {Words: wgmmaWord882ef2cc}}
-	wgmmaSlot2afeb5cc    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}}
-	wgmmaSlot2e4b4ef7    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordfa7be95d}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWord59c738a0}, {Words: wgmmaWord59c738a0}}
-	wgmmaSlot449148c8    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord82a92341}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWord59c738a0}, {Words: wgmmaWord59c738a0}}
-	wgmmaSlot66a429bd    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordea72cd21}, {Words: wgmmaWord900c909d}, {Words: wgmmaWord882ef2cc}, {Words: wgmmaWord882ef2cc}}
-	wgmmaSlot72b1e94e    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord41a4591f}, {Words: wgmmaWordc87913eb, Optional: true}, {Words: wgmmaWordd4f5115a}, {Words: wgmmaWordcee0e8e3}, {Words: wgmmaWordcee0e8e3}}
-	wgmmaSlot919f220c    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord82a92341}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWord7f7d8b2a}, {Words: wgmmaWord7f7d8b2a}}
-	wgmmaSlot95241d4b    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordb2e172cb}, {Words: wgmmaWordc87913eb, Optional: true}, {Words: wgmmaWordd4f5115a}, {Words: wgmmaWordcee0e8e3}, {Words: wgmmaWordcee0e8e3}}
+	wgmmaSlot210105c8    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord82a92341}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWorda2e4d73c}, {Words: wgmmaWorda2e4d73c}}
+	wgmmaSlot32acef28    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord41a4591f}, {Words: wgmmaWordd4f5115a}, {Words: wgmmaWord705280e5}, {Words: wgmmaWord705280e5}, {Words: wgmmaWord4ebbe46b, Optional: true}}
+	wgmmaSlot695a2c16    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca, Optional: true}}
+	wgmmaSlot7829c236    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord17b7a82b}, {Words: wgmmaWord900c909d}, {Words: wgmmaWord788f29ca}, {Words: wgmmaWord788f29ca}}
+	wgmmaSlot98835fb9    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordea72cd21}, {Words: wgmmaWord900c909d}, {Words: wgmmaWord788f29ca}, {Words: wgmmaWord788f29ca}}
 	wgmmaSlot98c12a6d    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordea72cd21}, {Words: wgmmaWord900c909d}, {Words: wgmmaWord2b266554}, {Words: wgmmaWord2b266554}}
-	wgmmaSlotcf5646a1    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordea72cd21}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWord7f7d8b2a}, {Words: wgmmaWord7f7d8b2a}}
-	wgmmaSlotd27a5da7    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord248d7adb}, {Words: wgmmaWordd4f5115a}, {Words: wgmmaWord27b27640}, {Words: wgmmaWord27b27640}, {Words: wgmmaWord8081c4e9}, {Words: wgmmaWord36d8958e}}
+	wgmmaSlotad3cabd0    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord82a92341}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWordc2012b80}, {Words: wgmmaWordc2012b80}}
+	wgmmaSlotc80bc254    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord248d7adb}, {Words: wgmmaWordd4f5115a}, {Words: wgmmaWord83d5c232}, {Words: wgmmaWord83d5c232}, {Words: wgmmaWord0b091f5a}, {Words: wgmmaWordda801ac9}}
+	wgmmaSlotca1b7c19    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordb2e172cb}, {Words: wgmmaWordd4f5115a}, {Words: wgmmaWord705280e5}, {Words: wgmmaWord705280e5}, {Words: wgmmaWord4ebbe46b, Optional: true}}
+	wgmmaSlotdff17e75    = []Slot{{Words: wgmmaWord3e615697}, {Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordea72cd21}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWorda2e4d73c}, {Words: wgmmaWorda2e4d73c}}
+	wgmmaSlotf7c8ed57    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWordfa7be95d}, {Words: wgmmaWord6819e88c}, {Words: wgmmaWordc2012b80}, {Words: wgmmaWordc2012b80}}
 	wgmmaSlotfd5b45ac    = []Slot{{Words: wgmmaWorddbf5b0ef}, {Words: wgmmaWordeb107bca}, {Words: wgmmaWord82a92341}, {Words: wgmmaWord900c909d}, {Words: wgmmaWord2b266554}, {Words: wgmmaWord2b266554}}
+	wgmmaWord0b091f5a    = []Word{{Text: ".and", Order: 3}}
 	wgmmaWord17b7a82b    = []Word{{Text: ".m64n8k64", Value: 8}, {Text: ".m64n16k64", Value: 16}, {Text: ".m64n24k64", Value: 24}, {Text: ".m64n32k64", Value: 32}, {Text: ".m64n40k64", Value: 40}, {Text: ".m64n48k64", Value: 48}, {Text: ".m64n56k64", Value: 56}, {Text: ".m64n64k64", Value: 64}, {Text: ".m64n72k64", Value: 72}, {Text: ".m64n80k64", Value: 80}, {Text: ".m64n88k64", Value: 88}, {Text: ".m64n96k64", Value: 96}, {Text: ".m64n104k64", Value: 104}, {Text: ".m64n112k64", Value: 112}, {Text: ".m64n120k64", Value: 120}, {Text: ".m64n128k64", Value: 128}, {Text: ".m64n136k64", Value: 136}, {Text: ".m64n144k64", Value: 144}, {Text: ".m64n152k64", Value: 152}, {Text: ".m64n160k64", Value: 160}, {Text: ".m64n168k64", Value: 168}, {Text: ".m64n176k64", Value: 176}, {Text: ".m64n184k64", Value: 184}, {Text: ".m64n192k64", Value: 192}, {Text: ".m64n200k64", Value: 200}, {Text: ".m64n208k64", Value: 208}, {Text: ".m64n216k64", Value: 216}, {Text: ".m64n224k64", Value: 224}, {Text: ".m64n232k64", Value: 232}, {Text: ".m64n240k64", Value: 240}, {Text: ".m64n248k64", Value: 248}, {Text: ".m64n256k64", Value: 256}}
 	wgmmaWord248d7adb    = []Word{{Text: ".m64n8k256", Value: 8}, {Text: ".m64n16k256", Value: 16}, {Text: ".m64n24k256", Value: 24}, {Text: ".m64n32k256", Value: 32}, {Text: ".m64n48k256", Value: 48}, {Text: ".m64n64k256", Value: 64}, {Text: ".m64n80k256", Value: 80}, {Text: ".m64n96k256", Value: 96}, {Text: ".m64n112k256", Value: 112}, {Text: ".m64n128k256", Value: 128}, {Text: ".m64n144k256", Value: 144}, {Text: ".m64n160k256", Value: 160}, {Text: ".m64n176k256", Value: 176}, {Text: ".m64n192k256", Value: 192}, {Text: ".m64n208k256", Value: 208}, {Text: ".m64n224k256", Value: 224}, {Text: ".m64n240k256", Value: 240}, {Text: ".m64n256k256", Value: 256}}
-	wgmmaWord27b27640    = []Word{{Text: ".b1", Value: 1, Type: isa.B32, Order: 1}}
 	wgmmaWord2b266554    = []Word{{Text: ".f16", Value: 16, Type: isa.F16x2, Order: 1}}
-	wgmmaWord36d8958e    = []Word{{Text: ".popc"}}
 	wgmmaWord3e615697    = []Word{{Text: ".sp"}}
 	wgmmaWord41a4591f    = []Word{{Text: ".m64n8k64", Value: 8}, {Text: ".m64n16k64", Value: 16}, {Text: ".m64n24k64", Value: 24}, {Text: ".m64n32k64", Value: 32}, {Text: ".m64n48k64", Value: 48}, {Text: ".m64n64k64", Value: 64}, {Text: ".m64n80k64", Value: 80}, {Text: ".m64n96k64", Value: 96}, {Text: ".m64n112k64", Value: 112}, {Text: ".m64n128k64", Value: 128}, {Text: ".m64n144k64", Value: 144}, {Text: ".m64n160k64", Value: 160}, {Text: ".m64n176k64", Value: 176}, {Text: ".m64n192k64", Value: 192}, {Text: ".m64n208k64", Value: 208}, {Text: ".m64n224k64", Value: 224}, {Text: ".m64n240k64", Value: 240}, {Text: ".m64n256k64", Value: 256}}
-	wgmmaWord59c738a0    = []Word{{Text: ".tf32", Value: 32, Type: isa.B32, Order: 1}}
+	wgmmaWord4ebbe46b    = []Word{{Text: ".satfinite", Repeats: true}}
 	wgmmaWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
-	wgmmaWord7f7d8b2a    = []Word{{Text: ".bf16", Value: 16, Type: isa.B32, Order: 1}}
-	wgmmaWord8081c4e9    = []Word{{Text: ".and"}}
+	wgmmaWord705280e5    = []Word{{Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}}
+	wgmmaWord788f29ca    = []Word{{Text: ".e4m3", Value: 4, Order: 1}, {Text: ".e5m2", Value: 5, Order: 1}}
 	wgmmaWord82a92341    = []Word{{Text: ".m64n8k16", Value: 8}, {Text: ".m64n16k16", Value: 16}, {Text: ".m64n24k16", Value: 24}, {Text: ".m64n32k16", Value: 32}, {Text: ".m64n40k16", Value: 40}, {Text: ".m64n48k16", Value: 48}, {Text: ".m64n56k16", Value: 56}, {Text: ".m64n64k16", Value: 64}, {Text: ".m64n72k16", Value: 72}, {Text: ".m64n80k16", Value: 80}, {Text: ".m64n88k16", Value: 88}, {Text: ".m64n96k16", Value: 96}, {Text: ".m64n104k16", Value: 104}, {Text: ".m64n112k16", Value: 112}, {Text: ".m64n120k16", Value: 120}, {Text: ".m64n128k16", Value: 128}, {Text: ".m64n136k16", Value: 136}, {Text: ".m64n144k16", Value: 144}, {Text: ".m64n152k16", Value: 152}, {Text: ".m64n160k16", Value: 160}, {Text: ".m64n168k16", Value: 168}, {Text: ".m64n176k16", Value: 176}, {Text: ".m64n184k16", Value: 184}, {Text: ".m64n192k16", Value: 192}, {Text: ".m64n200k16", Value: 200}, {Text: ".m64n208k16", Value: 208}, {Text: ".m64n216k16", Value: 216}, {Text: ".m64n224k16", Value: 224}, {Text: ".m64n232k16", Value: 232}, {Text: ".m64n240k16", Value: 240}, {Text: ".m64n248k16", Value: 248}, {Text: ".m64n256k16", Value: 256}}
-	wgmmaWord882ef2cc    = []Word{{Text: ".e4m3", Value: 4, Type: isa.B32, Order: 1}, {Text: ".e5m2", Value: 5, Type: isa.B32, Order: 1}}
+	wgmmaWord83d5c232    = []Word{{Text: ".b1", Value: 1, Order: 1}}
 	wgmmaWord900c909d    = []Word{{Text: ".f16", Value: 4, Type: isa.F16x2, Order: 1}, {Text: ".f32", Value: 2, Type: isa.F32, Order: 1}}
+	wgmmaWorda2e4d73c    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	wgmmaWordb2e172cb    = []Word{{Text: ".m64n8k32", Value: 8}, {Text: ".m64n16k32", Value: 16}, {Text: ".m64n24k32", Value: 24}, {Text: ".m64n32k32", Value: 32}, {Text: ".m64n48k32", Value: 48}, {Text: ".m64n64k32", Value: 64}, {Text: ".m64n80k32", Value: 80}, {Text: ".m64n96k32", Value: 96}, {Text: ".m64n112k32", Value: 112}, {Text: ".m64n128k32", Value: 128}, {Text: ".m64n144k32", Value: 144}, {Text: ".m64n160k32", Value: 160}, {Text: ".m64n176k32", Value: 176}, {Text: ".m64n192k32", Value: 192}, {Text: ".m64n208k32", Value: 208}, {Text: ".m64n224k32", Value: 224}, {Text: ".m64n240k32", Value: 240}, {Text: ".m64n256k32", Value: 256}}
-	wgmmaWordc87913eb    = []Word{{Text: ".satfinite"}}
-	wgmmaWordcee0e8e3    = []Word{{Text: ".s8", Value: 8, Type: isa.B32, Order: 1}, {Text: ".u8", Value: 8, Type: isa.B32, Order: 1}}
+	wgmmaWordc2012b80    = []Word{{Text: ".tf32", Value: 32, Type: isa.Raw32, Order: 1}}
 	wgmmaWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
+	wgmmaWordda801ac9    = []Word{{Text: ".popc", Order: 3}}
 	wgmmaWorddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
 	wgmmaWordea72cd21    = []Word{{Text: ".m64n8k32", Value: 8}, {Text: ".m64n16k32", Value: 16}, {Text: ".m64n24k32", Value: 24}, {Text: ".m64n32k32", Value: 32}, {Text: ".m64n40k32", Value: 40}, {Text: ".m64n48k32", Value: 48}, {Text: ".m64n56k32", Value: 56}, {Text: ".m64n64k32", Value: 64}, {Text: ".m64n72k32", Value: 72}, {Text: ".m64n80k32", Value: 80}, {Text: ".m64n88k32", Value: 88}, {Text: ".m64n96k32", Value: 96}, {Text: ".m64n104k32", Value: 104}, {Text: ".m64n112k32", Value: 112}, {Text: ".m64n120k32", Value: 120}, {Text: ".m64n128k32", Value: 128}, {Text: ".m64n136k32", Value: 136}, {Text: ".m64n144k32", Value: 144}, {Text: ".m64n152k32", Value: 152}, {Text: ".m64n160k32", Value: 160}, {Text: ".m64n168k32", Value: 168}, {Text: ".m64n176k32", Value: 176}, {Text: ".m64n184k32", Value: 184}, {Text: ".m64n192k32", Value: 192}, {Text: ".m64n200k32", Value: 200}, {Text: ".m64n208k32", Value: 208}, {Text: ".m64n216k32", Value: 216}, {Text: ".m64n224k32", Value: 224}, {Text: ".m64n232k32", Value: 232}, {Text: ".m64n240k32", Value: 240}, {Text: ".m64n248k32", Value: 248}, {Text: ".m64n256k32", Value: 256}}
 	wgmmaWordeb107bca    = []Word{{Text: ".aligned"}}
 	wgmmaWordfa7be95d    = []Word{{Text: ".m64n8k8", Value: 8}, {Text: ".m64n16k8", Value: 16}, {Text: ".m64n24k8", Value: 24}, {Text: ".m64n32k8", Value: 32}, {Text: ".m64n40k8", Value: 40}, {Text: ".m64n48k8", Value: 48}, {Text: ".m64n56k8", Value: 56}, {Text: ".m64n64k8", Value: 64}, {Text: ".m64n72k8", Value: 72}, {Text: ".m64n80k8", Value: 80}, {Text: ".m64n88k8", Value: 88}, {Text: ".m64n96k8", Value: 96}, {Text: ".m64n104k8", Value: 104}, {Text: ".m64n112k8", Value: 112}, {Text: ".m64n120k8", Value: 120}, {Text: ".m64n128k8", Value: 128}, {Text: ".m64n136k8", Value: 136}, {Text: ".m64n144k8", Value: 144}, {Text: ".m64n152k8", Value: 152}, {Text: ".m64n160k8", Value: 160}, {Text: ".m64n168k8", Value: 168}, {Text: ".m64n176k8", Value: 176}, {Text: ".m64n184k8", Value: 184}, {Text: ".m64n192k8", Value: 192}, {Text: ".m64n200k8", Value: 200}, {Text: ".m64n208k8", Value: 208}, {Text: ".m64n216k8", Value: 216}, {Text: ".m64n224k8", Value: 224}, {Text: ".m64n232k8", Value: 232}, {Text: ".m64n240k8", Value: 240}, {Text: ".m64n248k8", Value: 248}, {Text: ".m64n256k8", Value: 256}}
+	wgmmastring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	wgmmastring5e0efaed  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred"}
 )

@@ -6,137 +6,156 @@ import "nvptx-as/ptx/isa"
 
 var wmmaOpcodes = []Opcode{
 	{"wmma.load.a", []Form{
-		{Slots: wmmaSlot5ca6e382, Operands: wmmaOperandb5a1b21e, Gates: []isa.Gate{{Version: 60, SM: 70}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot1aaff576, Operands: wmmaOperand23e6ddae, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot2c4c9543, Operands: wmmaOperand4b2cf6c1, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlote8638d84, Operands: wmmaOperand16489ef4, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot678fa416, Operands: wmmaOperand9fa01d85, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlote3502166, Operands: wmmaOperand9fa01d85, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot24714dc6, Operands: wmmaOperand9fa01d85, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
+		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot23c34ac2, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotac809889, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotc51f3e98, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotbae5dbff, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
 	}},
 	{"wmma.load.b", []Form{
-		{Slots: wmmaSlot5ca6e382, Operands: wmmaOperandb5a1b21e, Gates: []isa.Gate{{Version: 60, SM: 70}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlotfbdd408c, Operands: wmmaOperand23e6ddae, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot35c5518d, Operands: wmmaOperand4b2cf6c1, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlote8638d84, Operands: wmmaOperand16489ef4, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot678fa416, Operands: wmmaOperand9fa01d85, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlotb54b9669, Operands: wmmaOperand9fa01d85, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot0b396e69, Operands: wmmaOperand9fa01d85, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
+		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotc16ad8e4, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot386cf7fb, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotdf843663, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot49c82860, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
 	}},
 	{"wmma.load.c", []Form{
-		{Slots: wmmaSlotbc2e8978, Operands: wmmaOperand0db13ea8, Gates: []isa.Gate{{Version: 60, SM: 70}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot34a49b2b, Operands: wmmaOperandb5a1b21e, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot316bb145, Operands: wmmaOperand0bef7fa0, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlotabe0bd26, Operands: wmmaOperandb5a1b21e, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot678fa416, Operands: wmmaOperand0bef7fa0, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
+		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand0859b3ea, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandfb64b4b6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperande7f1a078, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperand193ef103, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand482829a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda617c9c3, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
 	}},
 	{"wmma.mma", []Form{
-		{Slots: wmmaSlot25058ddf, Operands: wmmaOperandd0a9ce1b, Gates: []isa.Gate{{Version: 60, SM: 70}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlote3b4dc86, Operands: wmmaOperand9c238780, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlotb1822b5b, Operands: wmmaOperandd79e9035, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot325a8f01, Operands: wmmaOperanda1de4188, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlotde109a11, Operands: wmmaOperand40ad02ce, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot63843880, Operands: wmmaOperandf5cf2b57, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot2b604178, Operands: wmmaOperand6bb5ea50, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
+		{Slots: wmmaSlot2f8edbce, Operands: wmmaOperand7c5bf5fc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlot4b266f83, Operands: wmmaOperanda1298bf6, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlot323bc7aa, Operands: wmmaOperandb64abee6, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlot654b35e4, Operands: wmmaOperanda84634ee, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlot1404aec2, Operands: wmmaOperanda4c2e1ee, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlot30077750, Operands: wmmaOperandbc409a7a, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlotc4de806d, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlot1ea9070e, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
 	}},
 	{"wmma.store.d", []Form{
-		{Slots: wmmaSlotbc2e8978, Operands: wmmaOperand04217c0c, Gates: []isa.Gate{{Version: 60, SM: 70}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot34a49b2b, Operands: wmmaOperand340d2b2e, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot316bb145, Operands: wmmaOperand3d4c1edc, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlotabe0bd26, Operands: wmmaOperand340d2b2e, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
-		{Slots: wmmaSlot678fa416, Operands: wmmaOperand3d4c1edc, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d},
+		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand25a31eb6, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandd9ca42f6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperandb761d070, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperandd4a24715, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand6c54b158, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda85ffafd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
 	}},
 }
 
 var (
-	wmmaOperand04217c0c = []Operand{{Out: true, Shapes: wmmaShape820da473}, {Shapes: wmmaShape077a7a42}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand0bef7fa0 = []Operand{{Out: true, Shapes: wmmaShape27d84325}, {Shapes: wmmaShape820da473}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand0db13ea8 = []Operand{{Out: true, Shapes: wmmaShape077a7a42}, {Shapes: wmmaShape820da473}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand16489ef4 = []Operand{{Out: true, Shapes: wmmaShapee05d26eb}, {Shapes: wmmaShape820da473}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand23e6ddae = []Operand{{Out: true, Shapes: wmmaShape83eed83c}, {Shapes: wmmaShape820da473}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand340d2b2e = []Operand{{Out: true, Shapes: wmmaShape820da473}, {Shapes: wmmaShapeb4fb80f7}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand3d4c1edc = []Operand{{Out: true, Shapes: wmmaShape820da473}, {Shapes: wmmaShape27d84325}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand40ad02ce = []Operand{{Out: true, Shapes: wmmaShapec9c3f37a}, {Shapes: wmmaShape88b84d97}, {Shapes: wmmaShape88b84d97}, {Shapes: wmmaShapec9c3f37a}}
-	wmmaOperand4b2cf6c1 = []Operand{{Out: true, Shapes: wmmaShape66224f22}, {Shapes: wmmaShape820da473}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperand6bb5ea50 = []Operand{{Out: true, Shapes: wmmaShape43cc18a3}, {Shapes: wmmaShape93f0b691}, {Shapes: wmmaShape93f0b691}, {Shapes: wmmaShape43cc18a3}}
-	wmmaOperand9c238780 = []Operand{{Out: true, Shapes: wmmaShapeb4fb80f7}, {Shapes: wmmaShape1c9aea36}, {Shapes: wmmaShapee72b1444}, {Shapes: wmmaShapeb4fb80f7}}
-	wmmaOperand9fa01d85 = []Operand{{Out: true, Shapes: wmmaShaped9b6c3bc}, {Shapes: wmmaShape820da473}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperanda1de4188 = []Operand{{Out: true, Shapes: wmmaShapeb4fb80f7}, {Shapes: wmmaShape1ad6ab80}, {Shapes: wmmaShape1ad6ab80}, {Shapes: wmmaShapeb4fb80f7}}
-	wmmaOperandb5a1b21e = []Operand{{Out: true, Shapes: wmmaShapeb4fb80f7}, {Shapes: wmmaShape820da473}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperandd0a9ce1b = []Operand{{Out: true, Shapes: wmmaShape077a7a42}, {Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShapec54e5930}}
-	wmmaOperandd79e9035 = []Operand{{Out: true, Shapes: wmmaShapeb4fb80f7}, {Shapes: wmmaShape0aba0e14}, {Shapes: wmmaShapea6cd8f05}, {Shapes: wmmaShapeb4fb80f7}}
-	wmmaOperandf5cf2b57 = []Operand{{Out: true, Shapes: wmmaShape27d84325}, {Shapes: wmmaShape88b84d97}, {Shapes: wmmaShapeb116cf86}, {Shapes: wmmaShape27d84325}}
+	wmmaOperand0859b3ea = []Operand{{Out: true, Shapes: wmmaShapecb3562a6}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperand193ef103 = []Operand{{Out: true, Shapes: wmmaShape055f9529}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperand25985b81 = []Operand{{Out: true, Shapes: wmmaShapeeb26cde4}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperand25a31eb6 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShapecb3562a6}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperand4174a706 = []Operand{{Out: true, Shapes: wmmaShape57e4b84a}, {Shapes: wmmaShape3a8dbce5}, {Shapes: wmmaShape3a8dbce5}, {Shapes: wmmaShape57e4b84a}}
+	wmmaOperand482829a8 = []Operand{{Out: true, Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperand6c54b158 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperand7c5bf5fc = []Operand{{Out: true, Shapes: wmmaShapecb3562a6}, {Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShape9d2f8434}}
+	wmmaOperand9b803487 = []Operand{{Out: true, Shapes: wmmaShapeb4d23eef}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperanda1298bf6 = []Operand{{Out: true, Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShape3f237237}, {Shapes: wmmaShape944e41f6}, {Shapes: wmmaShape7a4472cb}}
+	wmmaOperanda4c2e1ee = []Operand{{Out: true, Shapes: wmmaShape8f8f5e7c}, {Shapes: wmmaShapea7746156}, {Shapes: wmmaShapea7746156}, {Shapes: wmmaShape8f8f5e7c}}
+	wmmaOperanda617c9c3 = []Operand{{Out: true, Shapes: wmmaShape66558e9a}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperanda84634ee = []Operand{{Out: true, Shapes: wmmaShape66558e9a}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape66558e9a}}
+	wmmaOperanda85ffafd = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape66558e9a}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandafc2aa70 = []Operand{{Out: true, Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandb64abee6 = []Operand{{Out: true, Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape7a4472cb}}
+	wmmaOperandb761d070 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape57e4b84a}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandbc409a7a = []Operand{{Out: true, Shapes: wmmaShape54df772c}, {Shapes: wmmaShape725242cc}, {Shapes: wmmaShape25483033}, {Shapes: wmmaShape54df772c}}
+	wmmaOperandd4a24715 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape055f9529}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandd98fbd40 = []Operand{{Out: true, Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandd9ca42f6 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape54df772c}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperande13f3605 = []Operand{{Out: true, Shapes: wmmaShape315f9016}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperande7f1a078 = []Operand{{Out: true, Shapes: wmmaShape57e4b84a}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandf98fee71 = []Operand{{Out: true, Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandfb64b4b6 = []Operand{{Out: true, Shapes: wmmaShape54df772c}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaRule0efd527d    = []Rule{{When: []Condition{{Not: true, Words: []string{".aligned"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 63, Instead: ".aligned"}}}}
-	wmmaShape077a7a42   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 6}}}}
-	wmmaShape0aba0e14   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 5}, {Op: '*', Value: 2}}}}
+	wmmaRule911ee597    = []Rule{{When: []Condition{{Not: true, Words: []string{".aligned"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 63, Instead: ".aligned"}}}, {When: []Condition{{Words: []string{".s8", ".s4"}}}, Then: []Condition{{Not: true, Words: []string{".u8", ".u4"}}}}}
+	wmmaShape055f9529   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 2}}}}
 	wmmaShape0ca1fd87   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Value: 8}}}}
-	wmmaShape1ad6ab80   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 4}}}}
-	wmmaShape1c9aea36   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 5}}}}
-	wmmaShape27d84325   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 2}}}}
-	wmmaShape43cc18a3   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Value: 2}}}}
-	wmmaShape66224f22   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 4}, {Op: '*', Value: 2}}}}
-	wmmaShape820da473   = []Shape{{Kind: Address, Slot: 5}}
-	wmmaShape83eed83c   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 4}}}}
-	wmmaShape88b84d97   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 1}}}}
-	wmmaShape93f0b691   = []Shape{{Kind: Vector, Slot: 9, Count: []Term{{Op: '+', Value: 1}}}}
-	wmmaShapea6cd8f05   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 8}, {Op: '/', Slot: 5}}}}
-	wmmaShapeb116cf86   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Value: 1}}}}
-	wmmaShapeb4fb80f7   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 8}}}}
-	wmmaShapec54e5930   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 7}}}}
-	wmmaShapec9c3f37a   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Value: 2}}}}
+	wmmaShape16469079   = []Shape{{Kind: Address, Slot: 5, Type: isa.U32}, {Kind: Address, Slot: 5}}
+	wmmaShape25483033   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 4}, {Op: '/', Slot: 5}}}}
+	wmmaShape2549e8b7   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 1}}}}
+	wmmaShape315f9016   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 4}, {Op: '*', Value: 2}}}}
+	wmmaShape3a8dbce5   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 1}}}}
+	wmmaShape3f237237   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 5}, {Op: '*', Value: 2}}}}
+	wmmaShape54df772c   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 8}}}}
+	wmmaShape57e4b84a   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 2}}}}
+	wmmaShape66558e9a   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 2}}}}
+	wmmaShape725242cc   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Slot: 5}}}}
+	wmmaShape79f7c7a7   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 4}}}}
+	wmmaShape7a4472cb   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 8}}}}
+	wmmaShape8f8f5e7c   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 8}}}}
+	wmmaShape944e41f6   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 8}, {Op: '/', Slot: 5}}}}
+	wmmaShape9d2f8434   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 7}}, Flags: Strict}}
+	wmmaShapea234a120   = []Shape{{Kind: Address, Slot: 5, Type: isa.U32}, {Kind: Address, Slot: 5, Flags: Unified}}
+	wmmaShapea7746156   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Slot: 5}}}}
+	wmmaShapeb4d23eef   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Slot: 4}}}}
+	wmmaShapecb3562a6   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 6}}, Flags: Strict}}
 	wmmaShapecd41f663   = []Shape{{Type: isa.U32}}
-	wmmaShaped9b6c3bc   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 1}}}}
-	wmmaShapee05d26eb   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Value: 4}}}}
-	wmmaShapee72b1444   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Value: 4}, {Op: '/', Slot: 5}}}}
-	wmmaSlot0b396e69    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord023577a7}, {Words: wmmaWord174885d8}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord27b27640}}
-	wmmaSlot1aaff576    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord3639177d}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordcee0e8e3}}
-	wmmaSlot24714dc6    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord174885d8}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord27b27640}}
-	wmmaSlot25058ddf    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWordfdfbb3ab}, {Words: wmmaWordfdfbb3ab}, {Words: wmmaWordc120e4c3, Optional: true}}
-	wmmaSlot2b604178    = []Slot{{Words: wmmaWord3cca9dc3}, {Words: wmmaWord36d8958e}, {Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord023577a7}, {Words: wmmaWord174885d8}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord27b27640}, {Words: wmmaWord27b27640}, {Words: wmmaWordd4f5115a}}
-	wmmaSlot2c4c9543    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord3639177d}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord7f7d8b2a}}
-	wmmaSlot316bb145    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord36ffdf5f}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordd4f5115a}}
-	wmmaSlot325a8f01    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ab17298}, {Words: wmmaWord6819e88c}, {Words: wmmaWord59c738a0}, {Words: wmmaWord59c738a0}, {Words: wmmaWord6819e88c}}
-	wmmaSlot34a49b2b    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordd4f5115a}}
-	wmmaSlot35c5518d    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord43ddd0d3}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord7f7d8b2a}}
-	wmmaSlot5ca6e382    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord2b266554}}
-	wmmaSlot63843880    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord023577a7}, {Words: wmmaWord451ba0d0}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord6a5dcd63}, {Words: wmmaWord6a5dcd63}, {Words: wmmaWordd4f5115a}, {Words: wmmaWordc87913eb, Optional: true}}
-	wmmaSlot678fa416    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord950388bf}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordce79da8b}}
-	wmmaSlotabe0bd26    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ab17298}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord6819e88c}}
-	wmmaSlotb1822b5b    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord3639177d}, {Words: wmmaWord6819e88c}, {Words: wmmaWord7f7d8b2a}, {Words: wmmaWord7f7d8b2a}, {Words: wmmaWord6819e88c}}
-	wmmaSlotb54b9669    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord023577a7}, {Words: wmmaWord451ba0d0}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord6a5dcd63}}
-	wmmaSlotbc2e8978    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordfdfbb3ab}}
-	wmmaSlotde109a11    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord950388bf}, {Words: wmmaWord311bceba, Optional: true}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}}
-	wmmaSlote3502166    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord451ba0d0}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord6a5dcd63}}
-	wmmaSlote3b4dc86    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord3639177d}, {Words: wmmaWordd4f5115a}, {Words: wmmaWordcee0e8e3}, {Words: wmmaWordcee0e8e3}, {Words: wmmaWordd4f5115a}, {Words: wmmaWordc87913eb, Optional: true}}
-	wmmaSlote8638d84    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ab17298}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord59c738a0}}
-	wmmaSlotfbdd408c    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWordeb107bca, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord43ddd0d3}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordcee0e8e3}}
+	wmmaShapeeb26cde4   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 1}}}}
+	wmmaSlot1404aec2    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWordc893f404}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWord311bceba, Optional: true}}
+	wmmaSlot19d61b38    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord36ffdf5f}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordd4f5115a}}
+	wmmaSlot1ea9070e    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord023577a7}, {Words: wmmaWord174885d8}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord83d5c232}, {Words: wmmaWord83d5c232}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord5a55a777}, {Words: wmmaWord90e7569c}}
+	wmmaSlot204bfe36    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordd4f5115a}}
+	wmmaSlot23c34ac2    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWordd5835253}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord705280e5}}
+	wmmaSlot2f8edbce    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWordfdfbb3ab}, {Words: wmmaWordfdfbb3ab}, {Words: wmmaWordf30cc893, Optional: true}}
+	wmmaSlot30077750    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWordd5835253}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord705280e5}, {Words: wmmaWord705280e5}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord4ebbe46b, Optional: true}}
+	wmmaSlot323bc7aa    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ab17298}, {Words: wmmaWord6819e88c}, {Words: wmmaWordc2012b80}, {Words: wmmaWordc2012b80}, {Words: wmmaWord6819e88c}}
+	wmmaSlot386cf7fb    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord3a617c8d}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWorda2e4d73c}}
+	wmmaSlot48522c21    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ab17298}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordc2012b80}}
+	wmmaSlot49c82860    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord023577a7}, {Words: wmmaWord174885d8}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord83d5c232}}
+	wmmaSlot4b266f83    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWordd5835253}, {Words: wmmaWord6819e88c}, {Words: wmmaWorda2e4d73c}, {Words: wmmaWorda2e4d73c}, {Words: wmmaWord6819e88c}}
+	wmmaSlot654b35e4    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord950388bf}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWordce79da8b}, {Words: wmmaWord311bceba, Optional: true}}
+	wmmaSlot7cbe01f9    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordfdfbb3ab}}
+	wmmaSlota7a37985    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord36ffdf5f}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord6819e88c}}
+	wmmaSlotac809889    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWordd5835253}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWorda2e4d73c}}
+	wmmaSlotbae5dbff    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord174885d8}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord83d5c232}}
+	wmmaSlotc16ad8e4    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord3a617c8d}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord705280e5}}
+	wmmaSlotc4de806d    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord023577a7}, {Words: wmmaWord451ba0d0}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord09d32023}, {Words: wmmaWord09d32023}, {Words: wmmaWordd4f5115a}, {Words: wmmaWord4ebbe46b, Optional: true}}
+	wmmaSlotc51f3e98    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWorde25c7a51}, {Words: wmmaWord451ba0d0}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord09d32023}}
+	wmmaSlotcf8ce407    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord950388bf}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWordce79da8b}}
+	wmmaSlotdf843663    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord023577a7}, {Words: wmmaWord451ba0d0}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord09d32023}}
+	wmmaSlote8198287    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ff87326}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord2b266554}}
+	wmmaSlotee62c6c7    = []Slot{{Words: wmmaWorddbf5b0ef}, {Words: wmmaWord40fc0115, Optional: true}, {Words: wmmaWord5f66e6bf}, {Words: wmmaWord4ab17298}, {Words: wmmaWorda4b93700, Optional: true}, {Words: wmmaWord6819e88c}}
 	wmmaWord023577a7    = []Word{{Text: ".col", Order: 3}}
+	wmmaWord09d32023    = []Word{{Text: ".s4", Value: 4, Order: 1}, {Text: ".u4", Value: 4, Order: 1}}
 	wmmaWord174885d8    = []Word{{Text: ".m8n8k128", Value: 8}}
-	wmmaWord27b27640    = []Word{{Text: ".b1", Value: 1, Type: isa.B32, Order: 1}}
 	wmmaWord2b266554    = []Word{{Text: ".f16", Value: 16, Type: isa.F16x2, Order: 1}}
 	wmmaWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}
-	wmmaWord3639177d    = []Word{{Text: ".m16n16k16", Value: 2}, {Text: ".m8n32k16", Gates: []isa.Gate{{Version: 61}}, Value: 1}, {Text: ".m32n8k16", Gates: []isa.Gate{{Version: 61}}, Value: 4}}
-	wmmaWord36d8958e    = []Word{{Text: ".popc"}}
 	wmmaWord36ffdf5f    = []Word{{Text: ".m8n8k32", Value: 8}, {Text: ".m8n8k128", Value: 8}}
-	wmmaWord3cca9dc3    = []Word{{Text: ".xor"}, {Text: ".and", Gates: []isa.Gate{{Version: 71, SM: 80}}}}
-	wmmaWord43ddd0d3    = []Word{{Text: ".m16n16k16", Value: 2}, {Text: ".m8n32k16", Gates: []isa.Gate{{Version: 61}}, Value: 4}, {Text: ".m32n8k16", Gates: []isa.Gate{{Version: 61}}, Value: 1}}
+	wmmaWord3a617c8d    = []Word{{Text: ".m16n16k16", Value: 2}, {Text: ".m8n32k16", Value: 4}, {Text: ".m32n8k16", Value: 1}}
+	wmmaWord40fc0115    = []Word{{Text: ".aligned", Gates: []isa.Gate{{Version: 63}}}}
 	wmmaWord451ba0d0    = []Word{{Text: ".m8n8k32", Value: 8}}
 	wmmaWord4ab17298    = []Word{{Text: ".m16n16k8", Value: 16}}
+	wmmaWord4ebbe46b    = []Word{{Text: ".satfinite", Repeats: true}}
 	wmmaWord4ff87326    = []Word{{Text: ".m16n16k16", Value: 16}, {Text: ".m8n32k16", Gates: []isa.Gate{{Version: 61}}, Value: 8}, {Text: ".m32n8k16", Gates: []isa.Gate{{Version: 61}}, Value: 32}}
-	wmmaWord59c738a0    = []Word{{Text: ".tf32", Value: 32, Type: isa.B32, Order: 1}}
+	wmmaWord5a55a777    = []Word{{Text: ".xor", Order: 4}, {Text: ".and", Gates: []isa.Gate{{Version: 71, SM: 80}}, Order: 4}}
 	wmmaWord5f66e6bf    = []Word{{Text: ".row", Order: 3}, {Text: ".col", Order: 3}}
 	wmmaWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
-	wmmaWord6a5dcd63    = []Word{{Text: ".s4", Value: 4, Type: isa.B32, Order: 1}, {Text: ".u4", Value: 4, Type: isa.B32, Order: 1}}
-	wmmaWord7f7d8b2a    = []Word{{Text: ".bf16", Value: 16, Type: isa.B32, Order: 1}}
+	wmmaWord705280e5    = []Word{{Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}}
+	wmmaWord83d5c232    = []Word{{Text: ".b1", Value: 1, Order: 1}}
+	wmmaWord90e7569c    = []Word{{Text: ".popc", Order: 4}}
 	wmmaWord950388bf    = []Word{{Text: ".m8n8k4", Value: 8}}
+	wmmaWorda2e4d73c    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	wmmaWorda4b93700    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}}
-	wmmaWordc120e4c3    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Kind: isa.Until, Version: 65}}}}
-	wmmaWordc87913eb    = []Word{{Text: ".satfinite"}}
+	wmmaWordc2012b80    = []Word{{Text: ".tf32", Value: 32, Type: isa.Raw32, Order: 1}}
+	wmmaWordc893f404    = []Word{{Text: ".m16n16k8", Value: 4}, {Text: ".m16n16k16", Value: 8}}
 	wmmaWordce79da8b    = []Word{{Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	wmmaWordcee0e8e3    = []Word{{Text: ".s8", Value: 8, Type: isa.B32, Order: 1}, {Text: ".u8", Value: 8, Type: isa.B32, Order: 1}}
 	wmmaWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
+	wmmaWordd5835253    = []Word{{Text: ".m16n16k16", Value: 2}, {Text: ".m8n32k16", Value: 1}, {Text: ".m32n8k16", Value: 4}}
 	wmmaWorddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
 	wmmaWorde25c7a51    = []Word{{Text: ".row", Order: 3}}
-	wmmaWordeb107bca    = []Word{{Text: ".aligned"}}
+	wmmaWordf30cc893    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Kind: isa.Until, Version: 65}}, Repeats: true}}
 	wmmaWordfdfbb3ab    = []Word{{Text: ".f16", Value: 4, Type: isa.F16x2, Order: 1}, {Text: ".f32", Value: 8, Type: isa.F32, Order: 1}}
+	wmmastring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	wmmastring5e0efaed  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred"}
 )
