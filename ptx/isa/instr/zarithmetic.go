@@ -89,7 +89,7 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlot2aaf3feb, Operands: arithmeticOperandff0576f8, Gates: []isa.Gate{{Version: 86, SM: 100}}},
 	}},
 	{"fns", []Form{
-		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 60, SM: 30}}},
+		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 51, SM: 30}}},
 	}},
 	{"lg2", []Form{
 		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
@@ -162,7 +162,7 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand2e1961f4},
 	}},
 	{"neg", []Form{
-		{Slots: arithmeticSlota82c15c4, Operands: arithmeticOperandb95dbda4},
+		{Slots: arithmeticSlotbfa40292, Operands: arithmeticOperandb95dbda4},
 		{Slots: arithmeticSlotb2a0e6d7, Operands: arithmeticOperandd2f42b28},
 		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperandb95dbda4},
 		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 51, SM: 53}}},
@@ -217,7 +217,7 @@ var arithmeticOpcodes = []Opcode{
 	{"sub", []Form{
 		{Slots: arithmeticSlotb782fcbf, Operands: arithmeticOperand6c546946, Rules: arithmeticRule658ee349},
 		{Slots: arithmeticSlot54786801, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 13}}, Rules: arithmeticRule658ee349},
-		{Slots: arithmeticSlota4166493, Operands: arithmeticOperand2e1961f4, Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Slots: arithmeticSlota4166493, Operands: arithmeticOperand2e1961f4},
 		{Slots: arithmeticSlot51ee3d11, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
 		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732},
 		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946},
@@ -336,13 +336,13 @@ var (
 	arithmeticSlot9aa5aa3b    = []Slot{{Words: arithmeticWord3a4100ed}, {Words: arithmeticWord6618932c}}
 	arithmeticSlot9ad7f668    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordea1d2fbd}}
 	arithmeticSlota4166493    = []Slot{{Words: arithmeticWordd171cc4b}}
-	arithmeticSlota82c15c4    = []Slot{{Words: arithmeticWord13662db0}}
 	arithmeticSlotb2a0e6d7    = []Slot{{Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlotb46ce0de    = []Slot{{Words: arithmeticWord836a706b, Optional: true}, {Words: arithmeticWord0fd7a5a6, Optional: true}, {Words: arithmeticWordce79da8b}}
 	arithmeticSlotb782fcbf    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlotbad01078    = []Slot{{Words: arithmeticWord0d37dab9}}
 	arithmeticSlotbbd429a7    = []Slot{{Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWordbe1099be, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlotbe991d3e    = []Slot{{Words: arithmeticWord6618932c}}
+	arithmeticSlotbfa40292    = []Slot{{Words: arithmeticWord298ba9c4}}
 	arithmeticSlotc348c882    = []Slot{{Words: arithmeticWorddc7fac9e}}
 	arithmeticSlotc83a810a    = []Slot{{Words: arithmeticWord6a7fced7, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlotc8d10c7b    = []Slot{{Words: arithmeticWord6b79b9ef, Optional: true}, {Words: arithmeticWord1f70c0d1}}
@@ -359,7 +359,6 @@ var (
 	arithmeticWord085b4c85    = []Word{{Text: ".f4e", Value: 4}, {Text: ".b4e", Value: 4}, {Text: ".rc8", Value: 8}, {Text: ".ecl"}, {Text: ".ecr"}, {Text: ".rc16", Value: 16}}
 	arithmeticWord0d37dab9    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
 	arithmeticWord0fd7a5a6    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 40, SM: 20}}}}
-	arithmeticWord13662db0    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".s16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}}
 	arithmeticWord1560922c    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}, Repeats: true}, {Text: ".rn", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rz", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWord161501ae    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	arithmeticWord1c63fae3    = []Word{{Text: ".s8x4", Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".u8x4", Value: 8, Type: isa.F16x2, Order: 1}}
@@ -367,6 +366,7 @@ var (
 	arithmeticWord1f70c0d1    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
 	arithmeticWord1feb7ea0    = []Word{{Text: ".rn"}, {Text: ".rz", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWord23924981    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
+	arithmeticWord298ba9c4    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".s16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}}
 	arithmeticWord2aa4e49c    = []Word{{Text: ".approx", Repeats: true}}
 	arithmeticWord31155dae    = []Word{{Text: ".ftz"}}
 	arithmeticWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}

@@ -7,15 +7,15 @@ import "nvptx-as/ptx/isa"
 var convertOpcodes = []Opcode{
 	{"cvt", []Form{
 		{Slots: convertSlotf206e55f, Operands: convertOperandfd5fb43a, Rules: convertRulee01716f6},
-		{Slots: convertSlot2e85555f, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlota1f829db, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlotaa58a63b, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlotf654c968, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlot38114045, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
-		{Slots: convertSlot203d0435, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
-		{Slots: convertSlot8adb80d5, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
-		{Slots: convertSlot409fc023, Operands: convertOperandd7b40ab8, Rules: convertRuleaecf2663},
-		{Slots: convertSlotd31f851d, Operands: convertOperand3f345862, Rules: convertRuleaecf2663},
+		{Slots: convertSlot2e85555f, Operands: convertOperandd7b40ab8, Rules: convertRule6061a73e},
+		{Slots: convertSlota1f829db, Operands: convertOperandd7b40ab8, Rules: convertRule6061a73e},
+		{Slots: convertSlotaa58a63b, Operands: convertOperandd7b40ab8, Rules: convertRule6061a73e},
+		{Slots: convertSlotf654c968, Operands: convertOperandd7b40ab8, Rules: convertRule6061a73e},
+		{Slots: convertSlot38114045, Operands: convertOperand3f345862, Rules: convertRulef28bb980},
+		{Slots: convertSlot76cf4d9d, Operands: convertOperand3f345862, Rules: convertRulef28bb980},
+		{Slots: convertSlot8adb80d5, Operands: convertOperand3f345862, Rules: convertRulef28bb980},
+		{Slots: convertSlot409fc023, Operands: convertOperandd7b40ab8, Rules: convertRule6061a73e},
+		{Slots: convertSlotd31f851d, Operands: convertOperand3f345862, Rules: convertRulef28bb980},
 		{Slots: convertSlotb132467d, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 		{Slots: convertSlotf7c070a6, Operands: convertOperandcc533d12, Gates: []isa.Gate{{Version: 71, SM: 80}}},
 		{Slots: convertSlot1e99d20f, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
@@ -23,7 +23,7 @@ var convertOpcodes = []Opcode{
 		{Slots: convertSlotf5716517, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
 		{Slots: convertSlot263bfd63, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
 		{Slots: convertSlotc102f513, Operands: convertOperand6b7d652a, Gates: []isa.Gate{{Version: 78, SM: 90}}},
-		{Slots: convertSlotc6cb69aa, Operands: convertOperandd7b40ab8},
+		{Slots: convertSlotf89cc4f2, Operands: convertOperandd7b40ab8},
 		{Slots: convertSlot9460403a, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 		{Slots: convertSlotfc576547, Operands: convertOperand1020255b, Gates: []isa.Gate{{Version: 70, SM: 80}}},
 		{Slots: convertSlot86fe0ee5, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 70, SM: 80}}},
@@ -74,8 +74,9 @@ var (
 	convertOperandd7b40ab8 = []Operand{{Out: true, Shapes: convertShape6e241010}, {Shapes: convertShape7c2f13cf}}
 	convertOperandfd5fb43a = []Operand{{Out: true, Shapes: convertShape3c97f78e}, {Shapes: convertShape6db8c8a2}}
 	convertOperandfdcf5add = []Operand{{Out: true, Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}}
-	convertRuleaecf2663    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}}
+	convertRule6061a73e    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 4, Words: []string{".f64", ".u64", ".s64"}}}, Gates: []isa.Gate{{Version: 15}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 5, Words: []string{".u8", ".s8"}}}, Gates: []isa.Gate{{Version: 15}}}}
 	convertRulee01716f6    = []Rule{{When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u32"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u64"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32", ".u64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".s8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".s8", ".s16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s32"}}}, Then: []Condition{{Slot: 3, Words: []string{".u32", ".u64", ".s64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s64"}}}, Then: []Condition{{Slot: 3, Words: []string{".u64"}}}}}
+	convertRulef28bb980    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 3, Words: []string{".f64", ".u64", ".s64"}}}, Gates: []isa.Gate{{Version: 15}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 4, Words: []string{".u8", ".s8"}}}, Gates: []isa.Gate{{Version: 15}}}}
 	convertShape3c97f78e   = []Shape{{Slot: 2, Flags: Wider}}
 	convertShape51604192   = []Shape{{Type: isa.Raw32}}
 	convertShape547bd1a5   = []Shape{{Slot: 3}}
@@ -93,7 +94,6 @@ var (
 	convertShapee7e904fe   = []Shape{{Slot: 2}}
 	convertSlot13968ce5    = []Slot{{Words: convertWord5be0373c}, {Words: convertWord15c3aba1}, {Words: convertWordd4f5115a}, {Words: convertWord6618932c}}
 	convertSlot1e99d20f    = []Slot{{Words: convertWord311bceba}, {Words: convertWorda2e4d73c}, {Words: convertWordd17614a7}}
-	convertSlot203d0435    = []Slot{{Words: convertWordbaf80f70, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWord63a91043}}
 	convertSlot263bfd63    = []Slot{{Words: convertWorde279c78a}, {Words: convertWord3f5c5fed}, {Words: convertWorda2e4d73c}}
 	convertSlot29cbf080    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord73ea746c, Optional: true}, {Words: convertWordc2012b80}, {Words: convertWord6819e88c}}
 	convertSlot2e85555f    = []Slot{{Words: convertWorde279c78a}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord3f5c5fed}, {Words: convertWord93fa6709}}
@@ -106,6 +106,7 @@ var (
 	convertSlot50073bf2    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWordca73b7fa}}
 	convertSlot594e8b1a    = []Slot{{Words: convertWord5be0373c}, {Words: convertWord7d0b4311}, {Words: convertWordd4f5115a}}
 	convertSlot7240054a    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordf6b320a4}, {Words: convertWorde970972e}}
+	convertSlot76cf4d9d    = []Slot{{Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWord63a91043}}
 	convertSlot799d50e2    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWorde970972e}, {Words: convertWord6819e88c}}
 	convertSlot80f485b0    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWord6819e88c}}
 	convertSlot86fe0ee5    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordb68a5888}, {Words: convertWord6819e88c}}
@@ -124,7 +125,6 @@ var (
 	convertSlotbe71584d    = []Slot{{Words: convertWord47b0ef45}, {Words: convertWord4ebbe46b, Optional: true}, {Words: convertWord3b4ba09f}, {Words: convertWordb68a5888}}
 	convertSlotbfd5b527    = []Slot{{Words: convertWord8d766527}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord4ebbe46b}, {Words: convertWord0f8bbc39}, {Words: convertWord6819e88c}}
 	convertSlotc102f513    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWordc2119be8}, {Words: convertWorda2e4d73c}}
-	convertSlotc6cb69aa    = []Slot{{Words: convertWord7770ab27}, {Words: convertWordae751c09, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWordca73b7fa}, {Words: convertWord6819e88c}}
 	convertSlotd0e13e7d    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWord0b9ad026, Optional: true}, {Words: convertWordceb1deef}, {Words: convertWordb68a5888}}
 	convertSlotd2fdde9a    = []Slot{{Words: convertWord003b4f1a}, {Words: convertWord4ebbe46b}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWorde6548251}, {Words: convertWordb68a5888}}
 	convertSlotd31f851d    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWordce79da8b}, {Words: convertWordce79da8b}}
@@ -134,6 +134,7 @@ var (
 	convertSlotf5716517    = []Slot{{Words: convertWorde279c78a, Optional: true}, {Words: convertWorda2e4d73c}, {Words: convertWorda2e4d73c}}
 	convertSlotf654c968    = []Slot{{Words: convertWord311bceba}, {Words: convertWordea841c93, Optional: true}, {Words: convertWord5be0373c, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWordce79da8b}}
 	convertSlotf7c070a6    = []Slot{{Words: convertWord311bceba, Optional: true}, {Words: convertWord18a18de6, Optional: true}, {Words: convertWord6819e88c}, {Words: convertWorda2e4d73c}}
+	convertSlotf89cc4f2    = []Slot{{Words: convertWord7770ab27}, {Words: convertWordae751c09, Optional: true}, {Words: convertWord332e97a1, Optional: true}, {Words: convertWordca73b7fa}, {Words: convertWord6819e88c}}
 	convertSlotfc576547    = []Slot{{Words: convertWord7770ab27}, {Words: convertWord9a09cafe, Optional: true}, {Words: convertWordc803718a, Optional: true}, {Words: convertWorde970972e}, {Words: convertWord6819e88c}}
 	convertWord003b4f1a    = []Word{{Text: ".rn"}}
 	convertWord0b9ad026    = []Word{{Text: ".scaled::n2::ue8m0", Value: 2}}
@@ -142,6 +143,7 @@ var (
 	convertWord18a18de6    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 78, SM: 90}}}}
 	convertWord31155dae    = []Word{{Text: ".ftz"}}
 	convertWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}
+	convertWord332e97a1    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 81, SM: 70}}, Repeats: true}}
 	convertWord3b4ba09f    = []Word{{Text: ".ue8m0x2", Value: 8, Type: isa.Raw16, Order: 1}}
 	convertWord3f5c5fed    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}}
 	convertWord44d63fc4    = []Word{{Text: ".e4m3x2", Value: 4, Type: isa.Raw16, Order: 1}, {Text: ".e5m2x2", Value: 5, Type: isa.Raw16, Order: 1}, {Text: ".e2m1x2", Value: 2, Type: isa.Raw8, Order: 1}, {Text: ".e2m3x2", Value: 2, Type: isa.Raw16, Order: 1}, {Text: ".e3m2x2", Value: 3, Type: isa.Raw16, Order: 1}}
@@ -162,7 +164,6 @@ var (
 	convertWorda2e4d73c    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	convertWordae751c09    = []Word{{Text: ".relu", Gates: []isa.Gate{{Version: 70, SM: 80}}, Repeats: true}}
 	convertWordb68a5888    = []Word{{Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
-	convertWordbaf80f70    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 15}}}}
 	convertWordc2012b80    = []Word{{Text: ".tf32", Value: 32, Type: isa.Raw32, Order: 1}}
 	convertWordc2119be8    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	convertWordc803718a    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Version: 81}}, Repeats: true}}
