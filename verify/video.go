@@ -6,9 +6,28 @@ import (
 	"nvptx-as/ptx/isa/instr"
 )
 
-// checkVideo looks at the signs in vmad. Negating the product, negating the
-// addend and adding one exclude each other; two negated factors cancel out.
+// checkVideo refuses "a+4" and "v.x", which most other instructions take for a scalar.
 func (c *checker) checkVideo(reading *instr.Reading) {
+	const selectable = 3 // the fourth operand of the scalar instructions may have an offset
+	for i, id := range c.operands {
+		if c.Exprs[id].Kind == ast.Negate {
+			id++
+		}
+		switch e := &c.Exprs[id]; {
+		case e.Kind == ast.Name && e.Flags&ast.HasOffset != 0 && i < selectable:
+			c.errorf(diag.Operand, c.ExprSpan(id), "an operand of '%s' cannot have an offset", reading.Opcode.Name)
+		case e.Kind == ast.Select && c.symbolAt(id+1).lanes != 0:
+			c.errorf(diag.Operand, c.ExprSpan(id), "an operand of '%s' cannot be an element of a vector", reading.Opcode.Name)
+		}
+	}
+	if reading.Opcode.Name == "vmad" {
+		c.checkVideoSigns(reading)
+	}
+}
+
+// checkVideoSigns looks at vmad, where negating the product, negating the addend
+// and adding one exclude each other. Two negated factors cancel out.
+func (c *checker) checkVideoSigns(reading *instr.Reading) {
 	a, b, addend := c.operands[1], c.operands[2], c.operands[3]
 	negated := func(id ast.ExprID) bool { return c.Exprs[id].Kind == ast.Negate }
 	negatesProduct := negated(a) != negated(b)

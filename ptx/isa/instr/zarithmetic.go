@@ -38,7 +38,7 @@ var arithmeticOpcodes = []Opcode{
 		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandb9ca1e74, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"bfind", []Form{
-		{Slots: arithmeticSlotcccef16b, Operands: arithmeticOperandde64061c, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlot3883b83a, Operands: arithmeticOperandde64061c, Gates: []isa.Gate{{Version: 20, SM: 20}}},
 	}},
 	{"bmsk", []Form{
 		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperandb891114e, Gates: []isa.Gate{{Version: 76, SM: 70}}},
@@ -309,6 +309,7 @@ var (
 	arithmeticSlot2aaf3feb    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}, {Words: arithmeticWordbd4a1215}}
 	arithmeticSlot2ef4bd19    = []Slot{{Words: arithmeticWord311bceba, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}, {Words: arithmeticWordbd4a1215}}
 	arithmeticSlot319f6008    = []Slot{{Words: arithmeticWorde13f476d}}
+	arithmeticSlot3883b83a    = []Slot{{Words: arithmeticWorde14e938a, Optional: true}, {Words: arithmeticWordee976a51}}
 	arithmeticSlot3af076ef    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord0d37dab9}}
 	arithmeticSlot3d617410    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlot3dd942bc    = []Slot{{Words: arithmeticWordaad6b79b}}
@@ -346,7 +347,6 @@ var (
 	arithmeticSlotc348c882    = []Slot{{Words: arithmeticWorddc7fac9e}}
 	arithmeticSlotc83a810a    = []Slot{{Words: arithmeticWord6a7fced7, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlotc8d10c7b    = []Slot{{Words: arithmeticWord6b79b9ef, Optional: true}, {Words: arithmeticWord1f70c0d1}}
-	arithmeticSlotcccef16b    = []Slot{{Words: arithmeticWord40ce8fc0, Optional: true}, {Words: arithmeticWordee976a51}}
 	arithmeticSlotcf1cf9e8    = []Slot{{Words: arithmeticWord23924981}}
 	arithmeticSlotcfee5ab3    = []Slot{{Words: arithmeticWord5be0373c}, {Words: arithmeticWord93e7b282}}
 	arithmeticSlotd0735688    = []Slot{{Words: arithmeticWord161501ae}}
@@ -372,7 +372,6 @@ var (
 	arithmeticWord311bceba    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm"}, {Text: ".rp"}}
 	arithmeticWord3a4100ed    = []Word{{Text: ".and"}, {Text: ".or"}}
 	arithmeticWord3a979e05    = []Word{{Text: ".ftz"}, {Text: ".oob", Gates: []isa.Gate{{Version: 81, SM: 90}}}}
-	arithmeticWord40ce8fc0    = []Word{{Text: ".shiftamt"}}
 	arithmeticWord40d998e0    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWord51fff356    = []Word{{Text: ".oob", Gates: []isa.Gate{{Version: 81, SM: 90}}}}
 	arithmeticWord5be0373c    = []Word{{Text: ".sat", Repeats: true}}
@@ -405,6 +404,7 @@ var (
 	arithmeticWordd61d3a6c    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm", Gates: []isa.Gate{{SM: 13}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 13}}}}
 	arithmeticWorddc7fac9e    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	arithmeticWorde13f476d    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
+	arithmeticWorde14e938a    = []Word{{Text: ".shiftamt", Repeats: true}}
 	arithmeticWordea1d2fbd    = []Word{{Text: ".f32x2", Value: 32, Type: isa.Raw64, Order: 1}}
 	arithmeticWordea841c93    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 14}}}}
 	arithmeticWordee976a51    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}

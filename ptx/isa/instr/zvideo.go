@@ -6,81 +6,81 @@ import "nvptx-as/ptx/isa"
 
 var videoOpcodes = []Opcode{
 	{"vabsdiff", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vabsdiff2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vabsdiff4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vadd", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vadd2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vadd4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vavrg2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vavrg4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vmad", []Form{
 		{Slots: videoSlotac09871a, Operands: videoOperand2d26b6c8, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vmax", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vmax2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vmax4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vmin", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vmin2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vmin4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vset", []Form{
-		{Slots: videoSlotdf1cbb7c, Operands: videoOperand65effbc0, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot4725a4cc, Operands: videoOperand2864b6ec, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlotdf1cbb7c, Operands: videoOperand65effbc0, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot4725a4cc, Operands: videoOperand2864b6ec, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vset2", []Form{
-		{Slots: videoSlotec578fca, Operands: videoOperand0b763492, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlotec578fca, Operands: videoOperand0b763492, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vset4", []Form{
-		{Slots: videoSlotec578fca, Operands: videoOperand2cccbd8a, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlotec578fca, Operands: videoOperand2cccbd8a, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vshl", []Form{
-		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vshr", []Form{
-		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vsub", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
 	}},
 	{"vsub2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 	{"vsub4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
 	}},
 }
 
