@@ -21,11 +21,8 @@ func (c *checker) fitsAddress(shape *instr.Shape, id ast.ExprID, out bool, m *mi
 	case c.Exprs[base].Kind != ast.Name:
 		return shape.Space == isa.Local || shape.Flags&instr.Absolute != 0 || m.explain(base, "only an address in .local can be a constant")
 	}
-	if e.Flags&ast.Unified != 0 {
-		unified := instr.Shape{Gates: []isa.Gate{isa.Since(80, 90)}}
-		if !c.passesShapeGates(&unified, id, m) {
-			return false
-		}
+	if e.Flags&ast.Unified != 0 && !c.fitsUnified(shape, id, m) {
+		return false
 	}
 
 	sym := c.symbolAt(base)
@@ -50,6 +47,18 @@ func (c *checker) fitsAddress(shape *instr.Shape, id ast.ExprID, out bool, m *mi
 		c.effects = append(c.effects, effect{kind: usesNarrowAddress, id: base})
 	}
 	return true
+}
+
+// fitsUnified checks "[a].unified".
+func (c *checker) fitsUnified(shape *instr.Shape, id ast.ExprID, m *misfit) bool {
+	sym := c.symbolAt(id + 1)
+	switch {
+	case shape.Space != isa.Generic && shape.Space != isa.Global:
+		return m.explain(id, "only a generic or .global address can be .unified")
+	case sym.isInMemory() && c.variable(sym).Flags&ast.IsUnified == 0:
+		return m.explain(id+1, ".unified needs a variable that is declared with that attribute")
+	}
+	return c.passesShapeGates(&instr.Shape{Gates: []isa.Gate{isa.Since(80, 90)}}, id, m)
 }
 
 func holdsAddress(sym symbol) bool {

@@ -13,6 +13,7 @@ var families = [...][]Opcode{
 	mmaOpcodes,
 	syncOpcodes,
 	tcgen05Opcodes,
+	textureOpcodes,
 	videoOpcodes,
 	warpOpcodes,
 	wgmmaOpcodes,

@@ -6,133 +6,135 @@ import "nvptx-as/ptx/isa"
 
 var memoryOpcodes = []Opcode{
 	{"applypriority", []Form{
-		{Slots: memorySlotbc392ab7, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}},
+		{Slots: memorySlotbc392ab7, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
 	}},
 	{"createpolicy.cvt", []Form{
-		{Slots: memorySlot662374bc, Operands: memoryOperand967f01ca, Gates: []isa.Gate{{Version: 74, SM: 80}}},
+		{Slots: memorySlot662374bc, Operands: memoryOperand967f01ca, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
 	}},
 	{"createpolicy.fractional", []Form{
-		{Slots: memorySlotaa500efc, Operands: memoryOperandab34e261, Gates: []isa.Gate{{Version: 74, SM: 80}}},
+		{Slots: memorySlotaa500efc, Operands: memoryOperandab34e261, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56, Check: "memory"},
 	}},
 	{"createpolicy.range", []Form{
-		{Slots: memorySlot1566b46a, Operands: memoryOperandb305b08a, Gates: []isa.Gate{{Version: 74, SM: 80}}},
+		{Slots: memorySlot1566b46a, Operands: memoryOperandb305b08a, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56, Check: "memory"},
 	}},
 	{"cvta", []Form{
-		{Slots: memorySlotf5da0659, Operands: memoryOperand6e0dd6da, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "memory"},
+		{Slots: memorySlote2f93a05, Operands: memoryOperand6e0dd6da, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56, Check: "memory"},
 	}},
 	{"cvta.to", []Form{
-		{Slots: memorySlotf5da0659, Operands: memoryOperand967f01ca, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "memory"},
+		{Slots: memorySlote2f93a05, Operands: memoryOperand967f01ca, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56, Check: "memory"},
 	}},
 	{"discard", []Form{
-		{Slots: memorySlote24318a3, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}},
+		{Slots: memorySlote24318a3, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
 	}},
 	{"getctarank", []Form{
-		{Slots: memorySlotec5753f2, Operands: memoryOperand05ad03b6, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: memorySlotec5753f2, Operands: memoryOperand2e83f551, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: memorystring53b86f56},
 	}},
 	{"isspacep", []Form{
-		{Slots: memorySlot268f99bf, Operands: memoryOperand8fe7beb5, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: memorySlotd75225ab, Operands: memoryOperand8fe7beb5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56},
 	}},
 	{"ld", []Form{
-		{Slots: memorySlot0ac9ed8b, Operands: memoryOperand05ddc2cd, Rules: memoryRule0cbba915, Check: "memory"},
+		{Slots: memorySlot22109978, Operands: memoryOperand353ccfd7, Rules: memoryRuled4e26bd2, Ignored: memorystring53b86f56, Check: "memory"},
 	}},
 	{"ldu", []Form{
-		{Slots: memorySlot64015763, Operands: memoryOperandf4e3b329, Gates: []isa.Gate{{Version: 20}}, Rules: memoryRule257c7dbc, Check: "vectorWidth"},
+		{Slots: memorySlot11d7a395, Operands: memoryOperandf4e3b329, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56, Check: "vectorWidth"},
 	}},
 	{"mapa", []Form{
-		{Slots: memorySlotec5753f2, Operands: memoryOperand2979db31, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: memorySlotec5753f2, Operands: memoryOperand86893bdc, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: memorystring53b86f56},
 	}},
 	{"prefetch", []Form{
-		{Slots: memorySlotdd99d78a, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: memorySlot100322d5, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 74, SM: 80}}},
-		{Slots: memorySlot670f9765, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Slots: memorySlotdd99d78a, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlotaf762ea3, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlot670f9765, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: memorystring53b86f56},
 	}},
 	{"prefetchu", []Form{
-		{Slots: memorySlota8cbc918, Operands: memoryOperand470f7131, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: memorySlota8cbc918, Operands: memoryOperand7078e04f, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56},
 	}},
 	{"st", []Form{
-		{Slots: memorySlotf22a8295, Operands: memoryOperand20285c13, Rules: memoryRule0cbba915, Check: "memory"},
+		{Slots: memorySlot6c1d569c, Operands: memoryOperand6516266f, Rules: memoryRule53640738, Ignored: memorystring53b86f56, Check: "memory"},
 	}},
 	{"st.async", []Form{
-		{Slots: memorySlot27732454, Operands: memoryOperandcc7d88d5, Gates: []isa.Gate{{Version: 81, SM: 90}}},
-		{Slots: memorySlota9e4fe37, Operands: memoryOperand7e30f4cc, Gates: []isa.Gate{{Version: 87, SM: 100}}},
+		{Slots: memorySlotdf87fa15, Operands: memoryOperand381befb2, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule02762196, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlot284fd5f9, Operands: memoryOperand7e30f4cc, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule729c53e6, Ignored: memorystring53b86f56},
 	}},
 	{"st.bulk", []Form{
-		{Slots: memorySlotd2475241, Operands: memoryOperand624f339d, Gates: []isa.Gate{{Version: 86, SM: 100}}},
+		{Slots: memorySlotd2475241, Operands: memoryOperanddd347473, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: memorystring53b86f56, Check: "memory"},
 	}},
 }
 
 var (
-	memoryOperand05ad03b6 = []Operand{{Out: true, Shapes: memoryShapecd41f663}, {Shapes: memoryShape29f8eb27}}
-	memoryOperand05ddc2cd = []Operand{{Out: true, Shapes: memoryShape50768065}, {Shapes: memoryShapee825ebb5}, {Shapes: memoryShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	memoryOperand20285c13 = []Operand{{Out: true, Shapes: memoryShape158ff284}, {Shapes: memoryShapec18a78bc}, {Shapes: memoryShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	memoryOperand2979db31 = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShape29f8eb27}, {Shapes: memoryShapecd41f663}}
+	memoryOperand2e83f551 = []Operand{{Out: true, Shapes: memoryShapecd41f663}, {Shapes: memoryShapec3809140}}
 	memoryOperand2f297b47 = []Operand{{Shapes: memoryShape36aa9d9f}}
-	memoryOperand470f7131 = []Operand{{Shapes: memoryShapebe26889a}}
-	memoryOperand624f339d = []Operand{{Out: true, Shapes: memoryShapef295ea0a}, {Shapes: memoryShape28cb6d48}, {Shapes: memoryShapefa1a7afd}}
+	memoryOperand353ccfd7 = []Operand{{Out: true, Shapes: memoryShape50768065}, {Shapes: memoryShapee825ebb5}, {Shapes: memoryShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	memoryOperand381befb2 = []Operand{{Out: true, Shapes: memoryShapef295ea0a}, {Shapes: memoryShape5d613580}, {Shapes: memoryShapef295ea0a, Optional: true}}
+	memoryOperand6516266f = []Operand{{Out: true, Shapes: memoryShape158ff284}, {Shapes: memoryShape79c605bc}, {Shapes: memoryShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	memoryOperand6e0dd6da = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShape29f8eb27}}
+	memoryOperand7078e04f = []Operand{{Shapes: memoryShape70bb90e6}}
 	memoryOperand7e30f4cc = []Operand{{Out: true, Shapes: memoryShape158ff284}, {Shapes: memoryShapede1eb5bf}}
+	memoryOperand86893bdc = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShapec3809140}, {Shapes: memoryShapecd41f663}}
 	memoryOperand8fe7beb5 = []Operand{{Out: true, Shapes: memoryShape0a8019ac}, {Shapes: memoryShape44f2222d}}
 	memoryOperand967f01ca = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShapee7e904fe}}
 	memoryOperandab34e261 = []Operand{{Out: true, Shapes: memoryShape547bd1a5}, {Shapes: memoryShapea6e272fa, Optional: true}}
 	memoryOperandb305b08a = []Operand{{Out: true, Shapes: memoryShape71a103d0}, {Shapes: memoryShape36aa9d9f}, {Shapes: memoryShapecd41f663}, {Shapes: memoryShapecd41f663}}
-	memoryOperandcc7d88d5 = []Operand{{Out: true, Shapes: memoryShapef295ea0a}, {Shapes: memoryShapeeb0d3f87}, {Shapes: memoryShapef295ea0a}}
+	memoryOperanddd347473 = []Operand{{Out: true, Shapes: memoryShapef295ea0a}, {Shapes: memoryShape8d498163}, {Shapes: memoryShapefa1a7afd}}
 	memoryOperandf49f24b5 = []Operand{{Shapes: memoryShape36aa9d9f}, {Shapes: memoryShape33a0f256}}
 	memoryOperandf4e3b329 = []Operand{{Out: true, Shapes: memoryShapeece526db}, {Shapes: memoryShape36aa9d9f}}
-	memoryRule0cbba915    = []Rule{{When: []Condition{{Not: true, Slot: 4}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Slot: 5}}, Then: []Condition{{Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}, {Not: true, Words: []string{".volatile", ".relaxed", ".acquire", ".release"}}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}, Then: []Condition{{Slot: 2}}}, {When: []Condition{{Slot: 2}}, Then: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}}, {When: []Condition{{Words: []string{".nc"}}}, Then: []Condition{{Words: []string{".global"}}, {Not: true, Slot: 1}, {Not: true, Words: []string{".lu", ".cv"}}}}, {When: []Condition{{Words: []string{".mmio"}}}, Then: []Condition{{Words: []string{".relaxed"}}, {Words: []string{".sys"}}}}, {When: []Condition{{Words: []string{".sys"}}, {Words: []string{".b128"}}}, Gates: []isa.Gate{{Version: 84}}}, {When: []Condition{{Words: []string{".volatile"}}, {Words: []string{".local"}}}, Gates: []isa.Gate{{Version: 91}}}, {When: []Condition{{Words: []string{".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".v4"}}, {Words: []string{".b64", ".u64", ".s64", ".f64"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}}
-	memoryRule257c7dbc    = []Rule{{When: []Condition{{Not: true, Slot: 1}}, Gates: []isa.Gate{{SM: 20}}}}
+	memoryRule02762196    = []Rule{{When: []Condition{{Slot: 4}}, Then: []Condition{{Not: true, Words: []string{".b128"}}}}, {When: []Condition{{Words: []string{".v4"}}}, Then: []Condition{{Words: []string{".b32", ".u32", ".s32", ".f32"}}}}, {When: []Condition{{Not: true, Slot: 2}}, Then: []Condition{{Words: []string{".mbarrier::complete_tx::bytes"}}}}, {When: []Condition{{Words: []string{".cluster", ".shared::cluster"}}}, Then: []Condition{{Words: []string{".mbarrier::complete_tx::bytes"}}, {Not: true, Words: []string{".shared", ".shared::cta"}}}}}
+	memoryRule53640738    = []Rule{{When: []Condition{{Not: true, Slot: 4}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 22}}}, {When: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}, Then: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}, {Not: true, Words: []string{".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}}, {When: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}}, Then: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}}, {When: []Condition{{Words: []string{".sys"}}, {Words: []string{".b128"}}}, Gates: []isa.Gate{{Version: 84}}}, {When: []Condition{{Words: []string{".volatile"}}}, Then: []Condition{{Not: true, Words: []string{".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}}}, {When: []Condition{{Words: []string{".volatile"}}, {Words: []string{".local"}}}, Gates: []isa.Gate{{Version: 91}}}, {When: []Condition{{Words: []string{".mmio"}}}, Then: []Condition{{Words: []string{".relaxed"}}, {Words: []string{".sys"}}, {Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster"}}, {Not: true, Slot: 9}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}, {Not: true, Words: []string{".L2::64B", ".L2::128B", ".L2::256B"}}}}, {When: []Condition{{Words: []string{".nc"}}}, Then: []Condition{{Words: []string{".global"}}, {Not: true, Words: []string{".weak", ".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".lu", ".cv"}}}}, {When: []Condition{{Slot: 5}}, Then: []Condition{{Not: true, Words: []string{".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate", ".L2::cache_hint", ".L2::64B", ".L2::128B", ".L2::256B"}}, {Slot: 4}}, Then: []Condition{{Words: []string{".global"}}}}, {When: []Condition{{Slot: 9}}, Then: []Condition{{Not: true, Words: []string{".b128"}}}}, {When: []Condition{{Words: []string{".v8"}}}, Then: []Condition{{Not: true, Words: []string{".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".v4"}}, {Words: []string{".b64", ".u64", ".s64", ".f64"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}}, Then: []Condition{{Words: []string{".v4", ".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32", ".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}, {Words: []string{".v4"}}}, Then: []Condition{{Words: []string{".b64", ".u64", ".s64", ".f64"}}}}}
+	memoryRule729c53e6    = []Rule{{When: []Condition{{Words: []string{".release"}}}, Then: []Condition{{Slot: 2}}}, {When: []Condition{{Words: []string{".weak"}}}, Then: []Condition{{Not: true, Slot: 2}}}, {When: []Condition{{Words: []string{".mmio"}}}, Then: []Condition{{Words: []string{".release"}}, {Words: []string{".sys"}}}}, {When: []Condition{{Slot: 2}}, Gates: []isa.Gate{{SM: 100}}}}
+	memoryRuled4e26bd2    = []Rule{{When: []Condition{{Not: true, Slot: 4}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 22}}}, {When: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}, Then: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}, {Not: true, Words: []string{".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}}, {When: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}}, Then: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}}, {When: []Condition{{Words: []string{".sys"}}, {Words: []string{".b128"}}}, Gates: []isa.Gate{{Version: 84}}}, {When: []Condition{{Words: []string{".volatile"}}}, Then: []Condition{{Not: true, Words: []string{".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}}}, {When: []Condition{{Words: []string{".volatile"}}, {Words: []string{".local"}}}, Gates: []isa.Gate{{Version: 91}}}, {When: []Condition{{Words: []string{".mmio"}}}, Then: []Condition{{Words: []string{".relaxed"}}, {Words: []string{".sys"}}, {Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster"}}, {Not: true, Slot: 11}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}, {Not: true, Words: []string{".L2::64B", ".L2::128B", ".L2::256B"}}}}, {When: []Condition{{Words: []string{".nc"}}}, Then: []Condition{{Words: []string{".global"}}, {Not: true, Words: []string{".weak", ".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".lu", ".cv"}}}}, {When: []Condition{{Slot: 5}}, Then: []Condition{{Not: true, Words: []string{".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate", ".L2::cache_hint", ".L2::64B", ".L2::128B", ".L2::256B"}}, {Slot: 4}}, Then: []Condition{{Words: []string{".global"}}}}, {When: []Condition{{Slot: 11}}, Then: []Condition{{Not: true, Words: []string{".b128"}}}}, {When: []Condition{{Words: []string{".v8"}}}, Then: []Condition{{Not: true, Words: []string{".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".v4"}}, {Words: []string{".b64", ".u64", ".s64", ".f64"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}}, Then: []Condition{{Words: []string{".v4", ".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32", ".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}, {Words: []string{".v4"}}}, Then: []Condition{{Words: []string{".b64", ".u64", ".s64", ".f64"}}}}}
 	memoryShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	memoryShape158ff284   = []Shape{{Kind: Address, Slot: 4}}
-	memoryShape28cb6d48   = []Shape{{Type: isa.U64}, {Type: isa.U32, Gates: []isa.Gate{{Version: 90}}}}
 	memoryShape29f8eb27   = []Shape{{Slot: 2}, {Kind: Symbol, Slot: 1}}
 	memoryShape33a0f256   = []Shape{{Kind: Constant, Values: []int64{128}}}
-	memoryShape3670ac51   = []Shape{{Type: isa.B64}}
 	memoryShape36aa9d9f   = []Shape{{Kind: Address, Slot: 1}}
 	memoryShape44f2222d   = []Shape{{Type: isa.U64}, {Type: isa.U32}}
 	memoryShape50768065   = []Shape{{Kind: Vector, Slot: 12, Count: []Term{{Op: '+', Slot: 11}}, Flags: Wider}}
 	memoryShape547bd1a5   = []Shape{{Slot: 3}}
+	memoryShape5d613580   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 4}}}, {Slot: 5}}
+	memoryShape70bb90e6   = []Shape{{Kind: Address, Space: isa.Global}}
+	memoryShape713259e8   = []Shape{{Type: isa.U64}}
 	memoryShape71a103d0   = []Shape{{Slot: 4}}
+	memoryShape79c605bc   = []Shape{{Kind: Vector, Slot: 10, Count: []Term{{Op: '+', Slot: 9}}, Flags: Sinks | Wider}}
+	memoryShape8d498163   = []Shape{{Type: isa.U64, Flags: NoConstant}, {Type: isa.U32, Gates: []isa.Gate{{Version: 90}}, Flags: NoConstant}, {Kind: Constant, Range: &Range{0, 16777216, 8}}}
 	memoryShapea6e272fa   = []Shape{{Type: isa.F32}}
-	memoryShapebe26889a   = []Shape{{Kind: Address}}
-	memoryShapec18a78bc   = []Shape{{Kind: Vector, Slot: 10, Count: []Term{{Op: '+', Slot: 9}}, Flags: Wider}}
+	memoryShapec3809140   = []Shape{{Slot: 2}, {Kind: Symbol, Space: isa.Shared}}
 	memoryShapecd41f663   = []Shape{{Type: isa.U32}}
 	memoryShapede1eb5bf   = []Shape{{Slot: 5}}
 	memoryShapee7e904fe   = []Shape{{Slot: 2}}
 	memoryShapee825ebb5   = []Shape{{Kind: Address, Slot: 4, Flags: Unified}}
-	memoryShapeeb0d3f87   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 4}}}}
 	memoryShapeece526db   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Slot: 2}}, Flags: Wider}}
 	memoryShapef295ea0a   = []Shape{{Kind: Address, Slot: 2}}
 	memoryShapefa1a7afd   = []Shape{{Kind: Constant, Values: []int64{0}}}
-	memorySlot0ac9ed8b    = []Slot{{Words: memoryWord383ba2e9, Optional: true}, {Words: memoryWordd70f6696, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWorddaf603ab, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord70d26258, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWord18d8f385}}
-	memorySlot100322d5    = []Slot{{Words: memoryWorda130c1b7}, {Words: memoryWord2dcd710e}}
+	memorySlot11d7a395    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlot1566b46a    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
-	memorySlot268f99bf    = []Slot{{Words: memoryWordbd897082}}
-	memorySlot27732454    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord51d76bdd, Optional: true}, {Words: memoryWord3aa04225}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWord33d70395}}
-	memorySlot64015763    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWord18d8f385}}
+	memorySlot22109978    = []Slot{{Words: memoryWord383ba2e9, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord12cb6d0e, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
+	memorySlot284fd5f9    = []Slot{{Words: memoryWordbfb1e6a0, Optional: true}, {Words: memoryWord5f9905fc, Optional: true}, {Words: memoryWord6037a14c, Optional: true}, {Words: memoryWord734fc613, Optional: true}, {Words: memoryWord9bd2b142}}
 	memorySlot662374bc    = []Slot{{Words: memoryWord8378e757}, {Words: memoryWorda7c2abd3}}
 	memorySlot670f9765    = []Slot{{Words: memoryWord8ee8a7ef, Optional: true}, {Words: memoryWord41e00c99}}
+	memorySlot6c1d569c    = []Slot{{Words: memoryWord1c114d8e, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord940cf915, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlota8cbc918    = []Slot{{Words: memoryWord91b24599}}
-	memorySlota9e4fe37    = []Slot{{Words: memoryWord6037a14c, Optional: true}, {Words: memoryWord29902da9}, {Words: memoryWord5f9905fc}, {Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord2e1b9dbc}}
 	memorySlotaa500efc    = []Slot{{Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
+	memorySlotaf762ea3    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord2dcd710e}}
 	memorySlotbc392ab7    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord1c95c78b}}
 	memorySlotd2475241    = []Slot{{Words: memoryWord9d0d60aa, Optional: true}, {Words: memoryWord31374821, Optional: true}}
+	memorySlotd75225ab    = []Slot{{Words: memoryWordcc86f411}}
 	memorySlotdd99d78a    = []Slot{{Words: memoryWord5e255461, Optional: true}, {Words: memoryWord3a39fa47}}
+	memorySlotdf87fa15    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWordca1b34b5}}
 	memorySlote24318a3    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord8378e757}}
+	memorySlote2f93a05    = []Slot{{Words: memoryWordcc86f411}, {Words: memoryWord345081fa}}
 	memorySlotec5753f2    = []Slot{{Words: memoryWord51d76bdd, Optional: true}, {Words: memoryWord345081fa}}
-	memorySlotf22a8295    = []Slot{{Words: memoryWord1c114d8e, Optional: true}, {Words: memoryWordd70f6696, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWordff9f1eec, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord70d26258, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWord18d8f385}}
-	memorySlotf5da0659    = []Slot{{Words: memoryWordbd897082}, {Words: memoryWord345081fa}}
 	memoryWord07be6979    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}}
 	memoryWord0a5f89e4    = []Word{{Text: ".L1::evict_normal", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_unchanged", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_first", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_last", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::no_allocate", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}}
-	memoryWord18d8f385    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
+	memoryWord12cb6d0e    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Order: 2}, {Text: ".const[0]", Gates: []isa.Gate{{Version: 15}}}, {Text: ".const[1]", Gates: []isa.Gate{{Version: 15}}, Value: 1}, {Text: ".const[2]", Gates: []isa.Gate{{Version: 15}}, Value: 2}, {Text: ".const[3]", Gates: []isa.Gate{{Version: 15}}, Value: 3}, {Text: ".const[4]", Gates: []isa.Gate{{Version: 15}}, Value: 4}, {Text: ".const[5]", Gates: []isa.Gate{{Version: 15}}, Value: 5}, {Text: ".const[6]", Gates: []isa.Gate{{Version: 15}}, Value: 6}, {Text: ".const[7]", Gates: []isa.Gate{{Version: 15}}, Value: 7}, {Text: ".const[8]", Gates: []isa.Gate{{Version: 15}}, Value: 8}, {Text: ".const[9]", Gates: []isa.Gate{{Version: 15}}, Value: 9}, {Text: ".const[10]", Gates: []isa.Gate{{Version: 15}}, Value: 10}, {Text: ".param", Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
+	memoryWord165aaf8a    = []Word{{Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}}
 	memoryWord1c114d8e    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".release", Gates: []isa.Gate{{Version: 60, SM: 70}}}}
 	memoryWord1c95c78b    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}}
 	memoryWord27f8d707    = []Word{{Text: ".weak"}, {Text: ".cluster"}}
 	memoryWord28453fa7    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}, {Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_last", Value: 2, Order: 3}, {Text: ".L2::evict_unchanged", Value: 2, Order: 3}}
-	memoryWord29902da9    = []Word{{Text: ".release"}}
+	memoryWord29b627cb    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}, {Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_last", Value: 2, Order: 3}}
 	memoryWord2dcd710e    = []Word{{Text: ".L2::evict_last", Value: 2, Order: 3}, {Text: ".L2::evict_normal", Value: 2, Order: 3}}
-	memoryWord2e1b9dbc    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord2e64ad40    = []Word{{Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_unchanged", Value: 2, Order: 3}}
 	memoryWord31374821    = []Word{{Text: ".shared::cta", Order: 2}}
-	memoryWord33d70395    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord345081fa    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
 	memoryWord360509e4    = []Word{{Text: ".nc", Gates: []isa.Gate{{Version: 31, SM: 32}}}}
 	memoryWord383ba2e9    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".acquire", Gates: []isa.Gate{{Version: 60, SM: 70}}}}
@@ -140,24 +142,28 @@ var (
 	memoryWord3aa04225    = []Word{{Text: ".mbarrier::complete_tx::bytes"}}
 	memoryWord41e00c99    = []Word{{Text: ".tensormap"}}
 	memoryWord51d76bdd    = []Word{{Text: ".shared::cluster", Order: 2}}
+	memoryWord523b9e40    = []Word{{Text: ".cta"}, {Text: ".cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}}, {Text: ".gpu"}, {Text: ".sys"}}
 	memoryWord5e255461    = []Word{{Text: ".global", Order: 2}, {Text: ".local", Order: 2}}
 	memoryWord5f9905fc    = []Word{{Text: ".gpu"}, {Text: ".sys"}}
 	memoryWord6037a14c    = []Word{{Text: ".mmio"}}
-	memoryWord70d26258    = []Word{{Text: ".L2::evict_normal", Gates: []isa.Gate{{Version: 88, SM: 100}}, Value: 2, Order: 3}, {Text: ".L2::evict_first", Gates: []isa.Gate{{Version: 88, SM: 100}}, Value: 2, Order: 3}, {Text: ".L2::evict_last", Gates: []isa.Gate{{Version: 88, SM: 100}}, Value: 2, Order: 3}}
 	memoryWord71e1fe18    = []Word{{Text: ".L2::cache_hint", Gates: []isa.Gate{{Version: 74, SM: 80}}, Value: 2}}
+	memoryWord734fc613    = []Word{{Text: ".global", Gates: []isa.Gate{{Version: 87, SM: 100}}, Order: 2}}
 	memoryWord79930fef    = []Word{{Text: ".mmio", Gates: []isa.Gate{{Version: 82, SM: 70}}}}
 	memoryWord8378e757    = []Word{{Text: ".L2", Value: 2}}
 	memoryWord8ee8a7ef    = []Word{{Text: ".const", Order: 2}, {Text: ".param", Order: 2}}
 	memoryWord91b24599    = []Word{{Text: ".L1", Value: 1}}
+	memoryWord940cf915    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".param", Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
 	memoryWord98325f16    = []Word{{Text: ".ca"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".lu"}, {Text: ".cv"}}
+	memoryWord9bd2b142    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord9d0d60aa    = []Word{{Text: ".weak"}}
 	memoryWorda130c1b7    = []Word{{Text: ".global", Order: 2}}
 	memoryWorda2432ce2    = []Word{{Text: ".L2::64B", Gates: []isa.Gate{{Version: 74, SM: 75}}, Value: 2}, {Text: ".L2::128B", Gates: []isa.Gate{{Version: 74, SM: 75}}, Value: 2}, {Text: ".L2::256B", Gates: []isa.Gate{{Version: 74, SM: 80}}, Value: 2}}
 	memoryWorda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
-	memoryWordbd897082    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78, SM: 30}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Gates: []isa.Gate{{Version: 31}}, Order: 2}, {Text: ".param", Gates: []isa.Gate{{Version: 77, SM: 70}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83, SM: 70}}, Order: 2}}
-	memoryWordd70f6696    = []Word{{Text: ".cta", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".cluster", Gates: []isa.Gate{{Version: 78, SM: 90}, {Version: 60, SM: 70}}}, {Text: ".gpu", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".sys", Gates: []isa.Gate{{Version: 60, SM: 70}}}}
-	memoryWorddaf603ab    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78, SM: 30}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Order: 2}, {Text: ".const[0]"}, {Text: ".const[1]", Value: 1}, {Text: ".const[2]", Value: 2}, {Text: ".const[3]", Value: 3}, {Text: ".const[4]", Value: 4}, {Text: ".const[5]", Value: 5}, {Text: ".const[6]", Value: 6}, {Text: ".const[7]", Value: 7}, {Text: ".const[8]", Value: 8}, {Text: ".const[9]", Value: 9}, {Text: ".const[10]", Value: 10}, {Text: ".param", Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83}}, Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
+	memoryWordbfb1e6a0    = []Word{{Text: ".weak"}, {Text: ".release", Gates: []isa.Gate{{Version: 87, SM: 100}}}}
+	memoryWordca1b34b5    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83}}, Value: 128, Type: isa.B128, Order: 1}}
+	memoryWordcc86f411    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Gates: []isa.Gate{{Version: 31}}, Order: 2}, {Text: ".param", Gates: []isa.Gate{{Version: 77, SM: 70}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83, SM: 70}}, Order: 2}}
 	memoryWordf360a9b5    = []Word{{Text: ".wb"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".wt"}}
+	memoryWordfa4e0f81    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWordfd5b90c5    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}, {Text: ".v8", Value: 8}}
-	memoryWordff9f1eec    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78, SM: 30}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".param", Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
+	memorystring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
 )
