@@ -1,0 +1,55 @@
+package lexer_test
+
+import (
+	"slices"
+	"testing"
+
+	"nvptx-as/ptx/lexer"
+)
+
+func TestScan(t *testing.T) {
+	type token struct {
+		kind lexer.Kind
+		text string
+	}
+	for src, want := range map[string][]token{
+		"ld.shared::cta.v2 %r1": {{lexer.Name, "ld"}, {lexer.Dotted, ".shared::cta"}, {lexer.Dotted, ".v2"}, {lexer.Name, "%r1"}},
+		".2d .25 .5e3x":         {{lexer.Dotted, ".2d"}, {lexer.Float, ".25"}, {lexer.Dotted, ".5e3x"}},
+		"1.e+5 1e 1.0f":         {{lexer.Float, "1.e+5"}, {lexer.Int, "1"}, {lexer.Name, "e"}, {lexer.Float, "1.0"}, {lexer.Name, "f"}},
+		"0f3F8000000 0xFU 0b":   {{lexer.Float32, "0f3F800000"}, {lexer.Int, "0"}, {lexer.Int, "0xFU"}, {lexer.Int, "0"}, {lexer.Name, "b"}},
+		"5 %2 % _ _a WARP_SZ":   {{lexer.Int, "5"}, {lexer.Name, "%2"}, {lexer.Percent, "%"}, {lexer.Sink, "_"}, {lexer.Name, "_a"}, {lexer.Int, "WARP_SZ"}},
+		"<<= !=!":               {{lexer.ShiftLeft, "<<"}, {lexer.Assign, "="}, {lexer.NotEqual, "!="}, {lexer.Not, "!"}},
+		`"a\" "`:                {{lexer.String, `"a\"`}, {lexer.Unterminated, `"`}},
+		"//a\rb\r\n/*/ */ /*":   {{lexer.LineComment, "//a\rb"}, {lexer.BlockComment, "/*/ */"}, {lexer.Unterminated, "/*"}},
+		"# 5 \"a\" 1\n#if\n\v":  {{lexer.LineMarker, `# 5 "a" 1`}, {lexer.Illegal, "#if"}, {lexer.Illegal, "\v"}},
+	} {
+		var got []token
+		for next := lexer.Scan(src, 0); next.Kind != lexer.EOF; next = lexer.Scan(src, next.End) {
+			got = append(got, token{next.Kind, src[next.Start:next.End]})
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", src, got, want)
+		}
+	}
+}
+
+// The tokens cover all but the blanks, and each makes progress.
+func FuzzScan(f *testing.F) {
+	f.Add(".entry k(){ld.const[2].u32 %r,[a+-0x1F]; /* c */ \"s\" @@DWARF x\n#line 1 \"a\"\n0d3FF0000000000000 1.5e-3}")
+	f.Fuzz(func(t *testing.T, src string) {
+		for at := uint32(0); ; {
+			token := lexer.Scan(src, at)
+			for _, c := range []byte(src[at:token.Start]) {
+				if !lexer.IsBlank(c) {
+					t.Fatalf("%q is passed over", c)
+				}
+			}
+			if end := lexer.SkipModifiers(src, token.End); int(end) > len(src) || (token.End > token.Start) == (token.Kind == lexer.EOF) {
+				t.Fatalf("bad token %v", token)
+			}
+			if at = token.End; token.Kind == lexer.EOF {
+				break
+			}
+		}
+	})
+}
