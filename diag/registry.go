@@ -92,7 +92,7 @@ var registry = [...]Entry{
 	{
 		Code: MissingModifier, Summary: "The instruction lacks a modifier or type.",
 		Cause:   "The instruction needs one of the words that the message lists, always or because of another modifier.",
-		Example: ".entry k() {\n    .reg .f64 %d;\n    div.f64 %d, %d, 3.0;\n}\n",
+		Example: ".entry k() {\n    .reg .pred %p;\n    setp.u32 %p, 1, 2;\n}\n",
 		Fix:     "Add one of them.",
 	},
 	{

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"nvptx-as/diag"
+	"nvptx-as/internal/property"
 	"nvptx-as/ptx/isa"
 	"nvptx-as/ptx/lexer"
 	"nvptx-as/ptx/parser"
@@ -79,7 +80,7 @@ func TestEveryPrefix(t *testing.T) {
 func TestSpacingChangesNoVerdict(t *testing.T) {
 	text := readExample(t)
 	body := strings.Index(text, ".visible")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		spaced := text[:body]
 		for token := lexer.Next(text, uint32(body)); token.Kind != lexer.EOF; token = lexer.Next(text, token.End) {
 			if token.Kind != lexer.Dotted || !lexer.IsWordByte(text[token.Start-1]) {

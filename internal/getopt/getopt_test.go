@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"nvptx-as/internal/getopt"
+	"nvptx-as/internal/property"
 )
 
 var options = []getopt.Option{
@@ -42,7 +43,7 @@ func TestAgreesWithGetoptLong(t *testing.T) {
 		t.Skip("no getopt with long options")
 	}
 	words := strings.Fields("a b - -- -v -o -ox -vo -vv -W -Wx -vWo -x --verify --veri --ver --verify=x --ptxas --pt=x --color --color=x --c --nope")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		args := rapid.SliceOfN(rapid.SampledFrom(words), 0, 5).Draw(t, "args")
 		out, err := exec.CommandContext(t.Context(), "getopt", append([]string{"-o", "vo:W::", "-l", "verify,version,ptxas:,color::", "--"}, args...)...).Output()
 		want := "error"

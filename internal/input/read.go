@@ -17,8 +17,9 @@ import (
 // StdinName is how messages call standard input.
 const StdinName = "{standard input}"
 
-// ErrTooLarge is the error for input beyond [diag.MaxSourceSize].
-var ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", diag.MaxSourceSize>>20)
+func tooLarge() error {
+	return fmt.Errorf("it is larger than the limit of %d MiB", diag.MaxSourceSize>>20)
+}
 
 // ReadAll returns all that a reader holds. If it is a regular file, that takes no more memory than its size.
 func ReadAll(r io.Reader) (string, error) {
@@ -32,7 +33,7 @@ func ReadAll(r io.Reader) (string, error) {
 
 func readSized(r io.Reader, size int64) (string, error) {
 	if size > diag.MaxSourceSize {
-		return "", ErrTooLarge
+		return "", tooLarge()
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	_, err := buffer.ReadFrom(io.LimitReader(r, diag.MaxSourceSize+1))
@@ -41,7 +42,7 @@ func readSized(r io.Reader, size int64) (string, error) {
 
 func asText(data []byte, err error) (string, error) {
 	if len(data) > diag.MaxSourceSize {
-		return "", ErrTooLarge
+		return "", tooLarge()
 	}
 	// Nothing else holds the bytes, so they need no copy to become a string.
 	return unsafe.String(unsafe.SliceData(data), len(data)), err

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"nvptx-as/internal/property"
 	"nvptx-as/ptx/isa/instr"
 )
 
@@ -23,7 +24,7 @@ func ExampleMatch() {
 }
 
 func TestFreeModifiersCommute(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		words := rapid.Permutation([]string{".relaxed", ".gpu", ".global", ".v2", ".u32", ".L2::128B"}).Draw(t, "words")
 		if _, mismatch := instr.Match("ld" + strings.Join(words, "")); mismatch != nil {
 			t.Fatal(mismatch.Message)
