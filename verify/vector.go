@@ -32,7 +32,7 @@ func (c *checker) fitsWidth(shape *instr.Shape, id ast.ExprID, out bool) bool {
 	case e.Kind == ast.Float32:
 		return !out && shape.Type.Bits() == 32
 	case e.Kind == ast.Name && sym.isRegister():
-		return sym.typ.Bits() == shape.Type.Bits()
+		return element{kind: ast.Name, typ: sym.typ}.width() == shape.Type.Bits()
 	default:
 		return c.fitsValue(shape, id, out)
 	}
@@ -66,8 +66,8 @@ func (c *checker) fitsElements(shape *instr.Shape, id ast.ExprID, out bool, m *m
 	case vector.kind != ast.Name && mixed:
 		// ptxas takes nearly any mixture that starts with a constant.
 		return true
-	case shape.Flags&instr.Sized != 0:
-		return vector.width() == shape.Type.Bits() || m.wrongElement(vector.id)
+	case shape.Flags&instr.Sized != 0 && vector.width() == shape.Type.Bits():
+		return true
 	case vector.kind != ast.Name:
 		return constantFits(vector.kind, shape.Type) || vector.kind == ast.Int && elementsFit(isa.S64, shape) || m.wrongElement(vector.id)
 	case mixed:

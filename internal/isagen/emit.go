@@ -98,11 +98,8 @@ func (f *family) goSource() string {
 func (f *family) formSource(fm *form, siblings []*form) (source literal) {
 	var slots literal
 	for _, sl := range fm.slots {
-		var fields, words literal
-		for _, w := range sl.words {
-			words.append(f.wordSource(w).String())
-		}
-		fields.add("Words", f.share("Word", words))
+		var fields literal
+		fields.add("Words", f.shareWords(sl.words))
 		fields.addFlag("Optional", sl.optional)
 		fields.addFlag("Many", sl.many)
 		slots.append(fields.String())
@@ -112,14 +109,24 @@ func (f *family) formSource(fm *form, siblings []*form) (source literal) {
 	source.addList("Gates", "isa.Gate", fm.gates)
 	source.add("Rules", f.share("Rule", fm.rules))
 	var ignored literal
-	for _, w := range slices.Concat(f.ignored, fm.ignored) {
-		if !slices.ContainsFunc(siblings, func(sibling *form) bool { return sibling.takes(w) }) {
-			ignored.append(strconv.Quote(w.text))
-		}
+	isTaken := func(w word) bool {
+		return slices.ContainsFunc(siblings, func(sibling *form) bool { return sibling.takes(w) })
+	}
+	for _, w := range append(slices.DeleteFunc(slices.Clone(f.ignored), isTaken), fm.ignored...) {
+		ignored.append(strconv.Quote(w.text))
 	}
 	source.add("Ignored", f.share("string", ignored))
+	source.add("Trailing", f.shareWords(fm.trailing))
 	source.addString("Check", fm.check)
 	return source
+}
+
+func (f *family) shareWords(words []word) string {
+	var elements literal
+	for _, w := range words {
+		elements.append(f.wordSource(w).String())
+	}
+	return f.share("Word", elements)
 }
 
 func (f *family) wordSource(w word) (source literal) {

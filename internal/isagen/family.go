@@ -56,13 +56,7 @@ func (f *family) read(path string) error {
 	paragraphs := map[int][]*form{}
 	for _, s := range splitStatements(string(text)) {
 		s.tokens = f.unalias(s.tokens)
-		switch {
-		case f.definition(s):
-		case s.got("ignored"):
-			f.ignore(f.wordList(s), paragraphs[s.paragraph])
-		case s.got("when"):
-			f.rule(s, paragraphs[s.paragraph])
-		default:
+		if !f.definition(s) && !f.amendment(s, paragraphs[s.paragraph]) {
 			paragraphs[s.paragraph] = append(paragraphs[s.paragraph], f.form(s))
 		}
 		if !s.done() {
@@ -130,14 +124,36 @@ func (f *family) unalias(tokens []token) (plain []token) {
 	return plain
 }
 
-// ignore lets words pass in some forms or, without any, in the whole family.
-func (f *family) ignore(words []word, forms []*form) {
+// amendment reads s if it adds to the forms above it.
+func (f *family) amendment(s *statement, forms []*form) bool {
+	var amend func(*form)
+	switch {
+	case s.got("when"):
+		f.rule(s, forms)
+		return true
+	case s.got("ignored"):
+		words := f.wordList(s)
+		if forms == nil {
+			f.ignored = append(f.ignored, words...)
+			return true
+		}
+		amend = func(fm *form) { fm.ignored = append(fm.ignored, words...) }
+	case s.got("trailing"):
+		words := f.wordList(s)
+		amend = func(fm *form) { fm.trailing = words }
+	case s.got("check"):
+		name := s.next()
+		amend = func(fm *form) { fm.check = name }
+	default:
+		return false
+	}
 	if forms == nil {
-		f.ignored = append(f.ignored, words...)
+		s.failf("this line needs forms above it in its paragraph")
 	}
 	for _, fm := range forms {
-		fm.ignored = append(fm.ignored, words...)
+		amend(fm)
 	}
+	return true
 }
 
 func (f *family) wordList(s *statement) (words []word) {

@@ -12,6 +12,7 @@ type form struct {
 	gates    []string
 	rules    literal
 	ignored  []word
+	trailing []word
 	check    string
 }
 

@@ -28,6 +28,7 @@ type Form struct {
 	Gates    []isa.Gate
 	Rules    []Rule
 	Ignored  []string // modifiers of other instructions that ptxas lets pass
+	Trailing []Word   // types that ptxas overlooks next to the last one of the slots
 	Check    string   // names a check of the verifier, for what a table states badly
 }
 

@@ -71,7 +71,7 @@ type filling struct {
 	words []string
 	slots [maxSlots]*Word
 	next  [maxOrders]int // for each order, the first slot still open to its words
-	extra []*Word        // further words of slots that take many
+	extra []*Word        // further words of slots that take many, and trailing ones
 }
 
 func (f *filling) fits() bool {
@@ -104,7 +104,19 @@ func (f *filling) place(text string) bool {
 			repeated = true
 		}
 	}
-	return repeated || slices.Contains(f.form.Ignored, text)
+	return repeated || slices.Contains(f.form.Ignored, text) || f.trail(text)
+}
+
+// trail takes a surplus type, if at most one that the form needs is still to come.
+func (f *filling) trail(text string) bool {
+	word := (&Slot{Words: f.form.Trailing}).find(text)
+	if word == nil || len(slices.DeleteFunc(f.missing(), func(slot *Slot) bool { return slot.Words[0].Order != word.Order })) > 1 {
+		return false
+	}
+	if !slices.Contains(f.extra, word) {
+		f.extra = append(f.extra, word)
+	}
+	return true
 }
 
 // missing returns the required slots that are empty.

@@ -6,49 +6,49 @@ import "nvptx-as/ptx/isa"
 
 var mmaOpcodes = []Opcode{
 	{"ldmatrix", []Form{
-		{Slots: mmaSlot5e0d663e, Operands: mmaOperandfabcec84, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring8f62cb56, Check: "matrix"},
-		{Slots: mmaSlote3e4113c, Operands: mmaOperandb80479e3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring8f62cb56, Check: "matrix"},
-		{Slots: mmaSlot6a56bf57, Operands: mmaOperandb80479e3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring8f62cb56, Check: "matrix"},
-		{Slots: mmaSlotb2a97a37, Operands: mmaOperand22dee8a1, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring8f62cb56, Check: "matrix"},
+		{Slots: mmaSlot5e0d663e, Operands: mmaOperandfabcec84, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring843d482e, Check: "matrix"},
+		{Slots: mmaSlote3e4113c, Operands: mmaOperandb80479e3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring843d482e, Check: "matrix"},
+		{Slots: mmaSlot6a56bf57, Operands: mmaOperandb80479e3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring843d482e, Check: "matrix"},
+		{Slots: mmaSlotb2a97a37, Operands: mmaOperand22dee8a1, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastring843d482e, Check: "matrix"},
 	}},
 	{"mma", []Form{
-		{Slots: mmaSlot25fe7ad0, Operands: mmaOperandc015976c, Gates: []isa.Gate{{Version: 64, SM: 70}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot1884f0b5, Operands: mmaOperand9abbd2f2, Gates: []isa.Gate{{Version: 64, SM: 70}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlote89c822b, Operands: mmaOperand40c0aedb, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot9720238b, Operands: mmaOperand30268b2b, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot2bdd7982, Operands: mmaOperand1cb6d72f, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotbe3912e2, Operands: mmaOperand1cb6d72f, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot5966ae0f, Operands: mmaOperand884f2100, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot8633a80f, Operands: mmaOperandb73038c8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot1c7ab74d, Operands: mmaOperand22ca7184, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotda08d8ef, Operands: mmaOperand312a6b8a, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotad039fc4, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotcf4d6627, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotbbf3b44f, Operands: mmaOperandc015976c, Gates: []isa.Gate{{Version: 64, SM: 70}}, Ignored: mmastring088b2b81, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlotf33c4efc, Operands: mmaOperand40c0aedb, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring088b2b81, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot408edea2, Operands: mmaOperand9abbd2f2, Gates: []isa.Gate{{Version: 64, SM: 70}}, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlote4914d9c, Operands: mmaOperand30268b2b, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot1e22d6ab, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot58f14a3d, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlotbc6c5c04, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 65, SM: 75}}, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot957b4bee, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
 		{Slots: mmaSlot6f7cfcba, Operands: mmaOperandfd30f07c, Gates: []isa.Gate{{Version: 70, SM: 75}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotb9795c6a, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotd3eb6b01, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
 		{Slots: mmaSlotd1f74ff1, Operands: mmaOperand67bbff61, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot1a87b8f7, Operands: mmaOperand50aa87c6, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlote5fe3997, Operands: mmaOperanda8fc6832, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot906e9a14, Operands: mmaOperand1cb6d72f, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlotbe3912e2, Operands: mmaOperand1cb6d72f, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot5966ae0f, Operands: mmaOperand884f2100, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56},
+		{Slots: mmaSlot8633a80f, Operands: mmaOperandb73038c8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring53b86f56},
+		{Slots: mmaSlot132a022a, Operands: mmaOperand22ca7184, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: mmastring9f64e686},
+		{Slots: mmaSlotb81c7618, Operands: mmaOperand7d1a34fc, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: mmastring9f64e686},
+		{Slots: mmaSlot031f7650, Operands: mmaOperand50aa87c6, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring088b2b81, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot16f0cc30, Operands: mmaOperande4519a90, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
 		{Slots: mmaSlotf67f9bb8, Operands: mmaOperand048e6e3e, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
 		{Slots: mmaSlote38c8e3c, Operands: mmaOperand38cf06e9, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot0e9d14a0, Operands: mmaOperand33e18cdc, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot823a957f, Operands: mmaOperandfab21542, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot955ae40c, Operands: mmaOperand91be0f09, Gates: []isa.Gate{{Version: 84, SM: 89}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotd57a2b82, Operands: mmaOperand3e9f6c1a, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotf9dff68c, Operands: mmaOperand0dd157cd, Gates: []isa.Gate{{Version: 84, SM: 89}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlotd197e185, Operands: mmaOperand0dd157cd, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot36267053, Operands: mmaOperand8b1b6ed0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot46300ba2, Operands: mmaOperand8b1b6ed0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot0602ca84, Operands: mmaOperand8aaeddf9, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
-		{Slots: mmaSlot98723221, Operands: mmaOperand8aaeddf9, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot8f5c85df, Operands: mmaOperand33e18cdc, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot9a676a68, Operands: mmaOperandfab21542, Gates: []isa.Gate{{Version: 71, SM: 80}}, Ignored: mmastring53b86f56, Check: "matrix"},
+		{Slots: mmaSlot12ee9423, Operands: mmaOperand91be0f09, Gates: []isa.Gate{{Version: 84, SM: 89}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot0849eae5, Operands: mmaOperand3e9f6c1a, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot929132a3, Operands: mmaOperand0dd157cd, Gates: []isa.Gate{{Version: 84, SM: 89}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot27a03d32, Operands: mmaOperand0dd157cd, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRule977e6251, Ignored: mmastring53b86f56, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlotb609cb34, Operands: mmaOperand8b1b6ed0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastringbc913456, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot08364a45, Operands: mmaOperand8b1b6ed0, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastringbc913456, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlot2415186b, Operands: mmaOperand8aaeddf9, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastringbc913456, Trailing: mmaWord467b7dff, Check: "matrix"},
+		{Slots: mmaSlotcc173536, Operands: mmaOperand8aaeddf9, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastringbc913456, Trailing: mmaWord467b7dff, Check: "matrix"},
 	}},
 	{"movmatrix", []Form{
-		{Slots: mmaSlota4bf0ba3, Operands: mmaOperanda9bec94d, Gates: []isa.Gate{{Version: 78, SM: 75}}, Ignored: mmastring3292f956},
+		{Slots: mmaSlota4bf0ba3, Operands: mmaOperand735c5550, Gates: []isa.Gate{{Version: 78, SM: 75}}, Ignored: mmastring9f64e686, Check: "matrix"},
 	}},
 	{"stmatrix", []Form{
-		{Slots: mmaSlot5e0d663e, Operands: mmaOperand91e8957f, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: mmastringedd1d0a4, Check: "matrix"},
-		{Slots: mmaSlot34f078fb, Operands: mmaOperand91e8957f, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastringedd1d0a4, Check: "matrix"},
+		{Slots: mmaSlot5e0d663e, Operands: mmaOperand91e8957f, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: mmastringe1bc284c, Check: "matrix"},
+		{Slots: mmaSlot34f078fb, Operands: mmaOperand91e8957f, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: mmastringe1bc284c, Check: "matrix"},
 	}},
 }
 
@@ -59,24 +59,24 @@ var (
 	mmaOperand22ca7184 = []Operand{{Out: true, Shapes: mmaShape24e80cba}, {Shapes: mmaShapefa3c0f1f}, {Shapes: mmaShapefa3c0f1f}, {Shapes: mmaShape24e80cba}}
 	mmaOperand22dee8a1 = []Operand{{Out: true, Shapes: mmaShape7753e820}, {Shapes: mmaShapea234a120}}
 	mmaOperand30268b2b = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape73022185}, {Shapes: mmaShape2dd678a1}, {Shapes: mmaShape251e24d7}}
-	mmaOperand312a6b8a = []Operand{{Out: true, Shapes: mmaShapee3fbef58}, {Shapes: mmaShape337b1dea}, {Shapes: mmaShapef882186c}, {Shapes: mmaShapee3fbef58}}
 	mmaOperand33e18cdc = []Operand{{Out: true, Shapes: mmaShapec245b850}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape7753e820}, {Shapes: mmaShapec245b850}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k32"}}}}, {Shapes: mmaShapefa1a7afd, If: []Condition{{Words: []string{".m16n8k64"}}}}}
 	mmaOperand38cf06e9 = []Operand{{Out: true, Shapes: mmaShape6cfd428f}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174, If: []Condition{{Words: []string{".m16n8k8"}}}}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k16"}}}}}
 	mmaOperand3e9f6c1a = []Operand{{Out: true, Shapes: mmaShape9d2f8434}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape3a0746c1}, {Shapes: mmaShape9d2f8434}}
 	mmaOperand40c0aedb = []Operand{{Out: true, Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape73022185}, {Shapes: mmaShape2dd678a1}, {Shapes: mmaShape7f7d2cb5}}
 	mmaOperand50aa87c6 = []Operand{{Out: true, Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174, If: []Condition{{Words: []string{".m16n8k16"}}}}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k32"}}}}}
 	mmaOperand67bbff61 = []Operand{{Out: true, Shapes: mmaShapec245b850}, {Shapes: mmaShape6c3a98a9}, {Shapes: mmaShapee37eaced}, {Shapes: mmaShapec245b850}}
+	mmaOperand735c5550 = []Operand{{Out: true, Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape3dc7f35a}}
+	mmaOperand7d1a34fc = []Operand{{Out: true, Shapes: mmaShapefcf59fa0}, {Shapes: mmaShape337b1dea}, {Shapes: mmaShapef882186c}, {Shapes: mmaShapee3fbef58}}
 	mmaOperand884f2100 = []Operand{{Out: true, Shapes: mmaShape7a4472cb}, {Shapes: mmaShape5a3937f9}, {Shapes: mmaShape5a3937f9}, {Shapes: mmaShape7a4472cb}}
 	mmaOperand8aaeddf9 = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape251e24d7}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapefa1a7afd}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}}
 	mmaOperand8b1b6ed0 = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape5a3937f9}, {Shapes: mmaShape251e24d7}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape590f0062}}
 	mmaOperand91be0f09 = []Operand{{Out: true, Shapes: mmaShape9d2f8434}, {Shapes: mmaShape6c3a98a9}, {Shapes: mmaShapee37eaced}, {Shapes: mmaShape9d2f8434}}
 	mmaOperand91e8957f = []Operand{{Out: true, Shapes: mmaShape3d840137}, {Shapes: mmaShape7753e820}}
 	mmaOperand9abbd2f2 = []Operand{{Out: true, Shapes: mmaShape7a4472cb}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape7dc6a256}}
-	mmaOperanda8fc6832 = []Operand{{Out: true, Shapes: mmaShape251e24d7}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape251e24d7}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174, If: []Condition{{Words: []string{".m16n8k16"}}}}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k32"}}}}}
-	mmaOperanda9bec94d = []Operand{{Out: true, Shapes: mmaShapeebf03450}, {Shapes: mmaShape52465028}}
 	mmaOperandb73038c8 = []Operand{{Out: true, Shapes: mmaShape7a4472cb}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape79f7c7a7}, {Shapes: mmaShape7a4472cb}}
 	mmaOperandb80479e3 = []Operand{{Out: true, Shapes: mmaShape3d975466}, {Shapes: mmaShape77c5ce56}}
 	mmaOperandc015976c = []Operand{{Out: true, Shapes: mmaShape3803a37b}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape7f7d2cb5}, {Shapes: mmaShape3803a37b}}
+	mmaOperande4519a90 = []Operand{{Out: true, Shapes: mmaShape6cfd428f}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape37541d2c}, {Shapes: mmaShape6cfd428f}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShapedd9d5174}}
 	mmaOperandfab21542 = []Operand{{Out: true, Shapes: mmaShapec245b850}, {Shapes: mmaShape7753e820}, {Shapes: mmaShape7753e820}, {Shapes: mmaShapec245b850}, {Shapes: mmaShape3dc7f35a}, {Shapes: mmaShape7a7ceaea, If: []Condition{{Words: []string{".m16n8k64"}}}}, {Shapes: mmaShapefa1a7afd, If: []Condition{{Words: []string{".m16n8k128"}}}}}
 	mmaOperandfabcec84 = []Operand{{Out: true, Shapes: mmaShape7753e820}, {Shapes: mmaShape77c5ce56}}
 	mmaOperandfd30f07c = []Operand{{Out: true, Shapes: mmaShape57e4b84a}, {Shapes: mmaShape7b1aa148}, {Shapes: mmaShape7b1aa148}, {Shapes: mmaShape57e4b84a}}
@@ -92,7 +92,6 @@ var (
 	mmaShape3d840137   = []Shape{{Kind: Address, Slot: 6, Type: isa.U32}, {Kind: Address, Slot: 6}}
 	mmaShape3d975466   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 4}, {Op: '*', Value: 2}}, Flags: Sized}}
 	mmaShape3dc7f35a   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar | Sized}}
-	mmaShape52465028   = []Shape{{Type: isa.B32, Flags: NoConstant}, {Type: isa.F32}}
 	mmaShape57e4b84a   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 2}}}}
 	mmaShape590f0062   = []Shape{{Kind: Vector, Type: isa.U16, Count: []Term{{Op: '+', Value: 2}}}}
 	mmaShape5a3937f9   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 2}}}}
@@ -116,51 +115,50 @@ var (
 	mmaShapedd9d5174   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}}
 	mmaShapee37eaced   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 3}}, Flags: Sized}}
 	mmaShapee3fbef58   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 4}}, Flags: Sized}}
-	mmaShapeebf03450   = []Shape{{Type: isa.B32}, {Type: isa.Pred}}
 	mmaShapef882186c   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Slot: 3}}, Flags: Sized}}
 	mmaShapefa1a7afd   = []Shape{{Kind: Constant, Values: []int64{0}}}
 	mmaShapefa3c0f1f   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 1}}, Flags: Sized}}
-	mmaSlot0602ca84    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot0e9d14a0    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord97cf751a}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot1884f0b5    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot1a87b8f7    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot1c7ab74d    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot25fe7ad0    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot2bdd7982    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd573f1eb}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWorda2e4d73c}, {Words: mmaWorda2e4d73c}, {Words: mmaWord6819e88c}}
+	mmaShapefcf59fa0   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 4}}}}
+	mmaSlot031f7650    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}}
+	mmaSlot08364a45    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord80710a7f}, {Words: mmaWord80710a7f}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}}
+	mmaSlot0849eae5    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord33c6b22d}}
+	mmaSlot12ee9423    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord40a143c7}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWorda7f44056, Optional: true}, {Words: mmaWord33c6b22d}, {Words: mmaWord788f29ca}, {Words: mmaWord788f29ca}, {Words: mmaWord33c6b22d}}
+	mmaSlot132a022a    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}}
+	mmaSlot16f0cc30    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord6819e88c}}
+	mmaSlot1e22d6ab    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordcbddf322}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}}
+	mmaSlot2415186b    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}}
+	mmaSlot27a03d32    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord33c6b22d}}
 	mmaSlot34f078fb    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord7221e964}, {Words: mmaWord41cb1ce9}, {Words: mmaWord938e65ec}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord1df10c1f}}
-	mmaSlot36267053    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot46300ba2    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord80710a7f}, {Words: mmaWord80710a7f}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot408edea2    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord33c6b22d}}
+	mmaSlot58f14a3d    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3b0ea108}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}}
 	mmaSlot5966ae0f    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord6819e88c}, {Words: mmaWorda2e4d73c}, {Words: mmaWorda2e4d73c}, {Words: mmaWord6819e88c}}
 	mmaSlot5e0d663e    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f9bb0d2}, {Words: mmaWord41cb1ce9}, {Words: mmaWord938e65ec, Optional: true}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord25c254c2}}
 	mmaSlot6a56bf57    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8d34017b}, {Words: mmaWord21de8b4f}, {Words: mmaWord938e65ec}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord811adf95}, {Words: mmaWord3865f714}}
 	mmaSlot6f7cfcba    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord174885d8}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordd4f5115a}, {Words: mmaWord83d5c232}, {Words: mmaWord83d5c232}, {Words: mmaWordd4f5115a}, {Words: mmaWord5a55a777}, {Words: mmaWord90e7569c}}
-	mmaSlot823a957f    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd17ab014}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
 	mmaSlot8633a80f    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord6819e88c}, {Words: mmaWordc2012b80}, {Words: mmaWordc2012b80}, {Words: mmaWord6819e88c}}
-	mmaSlot955ae40c    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord40a143c7}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWorda7f44056, Optional: true}, {Words: mmaWord33c6b22d}, {Words: mmaWord788f29ca}, {Words: mmaWord788f29ca}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot9720238b    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord6819e88c}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlot98723221    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord7c6103e6}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord80710a7f}, {Words: mmaWord80710a7f}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlot8f5c85df    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord97cf751a}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}}
+	mmaSlot906e9a14    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWorda2e4d73c}, {Words: mmaWorda2e4d73c}, {Words: mmaWord6819e88c}}
+	mmaSlot929132a3    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWorda7f44056, Optional: true}, {Words: mmaWord33c6b22d}, {Words: mmaWord788f29ca}, {Words: mmaWord788f29ca}, {Words: mmaWord33c6b22d}}
+	mmaSlot957b4bee    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordf076bed3}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord5a55a777, Optional: true}}
+	mmaSlot9a676a68    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd17ab014}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}}
 	mmaSlota4bf0ba3    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f9bb0d2}, {Words: mmaWord938e65ec}, {Words: mmaWord25c254c2}}
-	mmaSlotad039fc4    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordcbddf322}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
 	mmaSlotb2a97a37    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordd42733c1}, {Words: mmaWord41cb1ce9}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord811adf95}, {Words: mmaWord3865f714}}
-	mmaSlotb9795c6a    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3b0ea108}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord705280e5}, {Words: mmaWord705280e5}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotb609cb34    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord8bb8e7e2}, {Words: mmaWord9101cfa2}, {Words: mmaWord5c369f5e, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord6819e88c}, {Words: mmaWordc9f908f7}}
+	mmaSlotb81c7618    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord34772ee8}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}}
+	mmaSlotbbf3b44f    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord950388bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord5f66e6bf}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}}
+	mmaSlotbc6c5c04    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord451ba0d0}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord5a55a777, Optional: true}}
 	mmaSlotbe3912e2    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordacd95e60}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWordc2012b80}, {Words: mmaWordc2012b80}, {Words: mmaWord6819e88c}}
-	mmaSlotcf4d6627    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord451ba0d0}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlotd197e185    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlotcc173536    = []Slot{{Words: mmaWord8f84d512}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord7c6103e6}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord07f682c5}, {Words: mmaWord9101cfa2}, {Words: mmaWorded516d79, Optional: true}, {Words: mmaWord6819e88c}, {Words: mmaWord80710a7f}, {Words: mmaWord80710a7f}, {Words: mmaWord6819e88c}, {Words: mmaWord6141392a}}
 	mmaSlotd1f74ff1    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord41f3c254}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWordd4f5115a}, {Words: mmaWord83d5c232}, {Words: mmaWord83d5c232}, {Words: mmaWordd4f5115a}, {Words: mmaWord5a55a777}, {Words: mmaWord90e7569c}}
-	mmaSlotd3eb6b01    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWordf076bed3}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord4ebbe46b, Optional: true}, {Words: mmaWordd4f5115a}, {Words: mmaWord09d32023}, {Words: mmaWord09d32023}, {Words: mmaWordd4f5115a}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlotd57a2b82    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord3697e818}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord7bc61b59}, {Words: mmaWord33c6b22d}, {Words: mmaWord271590ad}, {Words: mmaWord271590ad}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlotda08d8ef    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord34772ee8}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord311bceba, Optional: true}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWordce79da8b}, {Words: mmaWord0c1b1db4, Optional: true}}
 	mmaSlote38c8e3c    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord2e371f7e}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWordc2012b80}, {Words: mmaWordc2012b80}, {Words: mmaWord6819e88c}}
 	mmaSlote3e4113c    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8d34017b}, {Words: mmaWord21de8b4f}, {Words: mmaWord938e65ec}, {Words: mmaWord8ead8e7a, Optional: true}, {Words: mmaWord1df10c1f}}
-	mmaSlote5fe3997    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord6819e88c}, {Words: mmaWord0c1b1db4, Optional: true}}
-	mmaSlote89c822b    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord0c1b1db4, Optional: true}}
+	mmaSlote4914d9c    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord6819e88c}}
+	mmaSlotf33c4efc    = []Slot{{Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord1833f4b2}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}, {Words: mmaWord2b266554}}
 	mmaSlotf67f9bb8    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord8f3c5285}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWord6819e88c}, {Words: mmaWorda2e4d73c}, {Words: mmaWorda2e4d73c}, {Words: mmaWord6819e88c}}
-	mmaSlotf9dff68c    = []Slot{{Words: mmaWord55d6b12f}, {Words: mmaWorddbf5b0ef}, {Words: mmaWordeb107bca}, {Words: mmaWord0022cebf}, {Words: mmaWorde25c7a51}, {Words: mmaWord023577a7}, {Words: mmaWorda7f44056, Optional: true}, {Words: mmaWord33c6b22d}, {Words: mmaWord788f29ca}, {Words: mmaWord788f29ca}, {Words: mmaWord33c6b22d}, {Words: mmaWord0c1b1db4, Optional: true}}
 	mmaWord0022cebf    = []Word{{Text: ".m16n8k64", Value: 16}}
 	mmaWord023577a7    = []Word{{Text: ".col", Order: 3}}
 	mmaWord07f682c5    = []Word{{Text: ".kind::mxf4", Value: 4}, {Text: ".kind::mxf4nvf4", Value: 4}}
 	mmaWord09d32023    = []Word{{Text: ".s4", Value: 4, Order: 1}, {Text: ".u4", Value: 4, Order: 1}}
-	mmaWord0c1b1db4    = []Word{{Text: ".b1", Value: 1, Order: 1}, {Text: ".s2", Value: 2, Order: 1}, {Text: ".u2", Value: 2, Order: 1}, {Text: ".s4", Value: 4, Order: 1}, {Text: ".u4", Value: 4, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".bf16x2", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 16, Type: isa.Raw32, Order: 1}, {Text: ".tf32", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 32, Type: isa.Raw32, Order: 1}}
 	mmaWord174885d8    = []Word{{Text: ".m8n8k128", Value: 8}}
 	mmaWord1833f4b2    = []Word{{Text: ".m16n8k8", Value: 1}, {Text: ".m16n8k16", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 2}}
 	mmaWord1df10c1f    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}}
@@ -179,6 +177,7 @@ var (
 	mmaWord41cb1ce9    = []Word{{Text: ".x1", Value: 1}, {Text: ".x2", Value: 2}, {Text: ".x4", Value: 4}}
 	mmaWord41f3c254    = []Word{{Text: ".m16n8k128", Value: 1}, {Text: ".m16n8k256", Value: 2}}
 	mmaWord451ba0d0    = []Word{{Text: ".m8n8k32", Value: 8}}
+	mmaWord467b7dff    = []Word{{Text: ".b2", Value: 2}, {Text: ".b1", Gates: []isa.Gate{{Version: 63, SM: 75}}, Value: 1, Order: 1}, {Text: ".s4", Gates: []isa.Gate{{Version: 63, SM: 75}}, Value: 4, Order: 1}, {Text: ".u4", Gates: []isa.Gate{{Version: 63, SM: 75}}, Value: 4, Order: 1}, {Text: ".s2", Gates: []isa.Gate{{Version: 65, SM: 75}}, Value: 2, Order: 1}, {Text: ".u2", Gates: []isa.Gate{{Version: 65, SM: 75}}, Value: 2, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".bf16x2", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 16, Type: isa.Raw32, Order: 1}, {Text: ".tf32", Gates: []isa.Gate{{Version: 70, SM: 80}}, Value: 32, Type: isa.Raw32, Order: 1}}
 	mmaWord4ebbe46b    = []Word{{Text: ".satfinite", Repeats: true}}
 	mmaWord55d6b12f    = []Word{{Text: ".sp"}, {Text: ".sp::ordered_metadata", Gates: []isa.Gate{{Version: 85}}}}
 	mmaWord5a55a777    = []Word{{Text: ".xor", Order: 4}, {Text: ".and", Gates: []isa.Gate{{Version: 71, SM: 80}}, Order: 4}}
@@ -215,14 +214,15 @@ var (
 	mmaWordd17ab014    = []Word{{Text: ".m16n8k64", Value: 2}, {Text: ".m16n8k128", Value: 4}}
 	mmaWordd42733c1    = []Word{{Text: ".m8n16", Value: 8}}
 	mmaWordd4f5115a    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
-	mmaWordd573f1eb    = []Word{{Text: ".m16n8k8", Value: 1}, {Text: ".m16n8k16", Value: 2}}
 	mmaWorddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
 	mmaWorde25c7a51    = []Word{{Text: ".row", Order: 3}}
 	mmaWordeb107bca    = []Word{{Text: ".aligned"}}
 	mmaWorded516d79    = []Word{{Text: ".scale_vec::2X", Value: 2}, {Text: ".scale_vec::4X", Value: 4}}
 	mmaWordf076bed3    = []Word{{Text: ".m16n8k32", Value: 1}, {Text: ".m16n8k64", Value: 2}}
-	mmastring3292f956  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b1", ".s2", ".u2", ".s4", ".u4", ".bf16", ".bf16x2", ".tf32"}
+	mmastring088b2b81  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".bf16"}
 	mmastring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
-	mmastring8f62cb56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".row", ".col"}
-	mmastringedd1d0a4  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".row", ".col"}
+	mmastring843d482e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".row", ".col", ".b2"}
+	mmastring9f64e686  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".b1", ".s4", ".u4", ".s2", ".u2", ".bf16", ".bf16x2", ".tf32"}
+	mmastringbc913456  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".tf32", ".bf16x2"}
+	mmastringe1bc284c  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".row", ".col", ".b2"}
 )

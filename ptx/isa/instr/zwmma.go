@@ -6,48 +6,48 @@ import "nvptx-as/ptx/isa"
 
 var wmmaOpcodes = []Opcode{
 	{"wmma.load.a", []Form{
-		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot23c34ac2, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotac809889, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotc51f3e98, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotbae5dbff, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot23c34ac2, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotac809889, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotc51f3e98, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotbae5dbff, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
 	}},
 	{"wmma.load.b", []Form{
-		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotc16ad8e4, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot386cf7fb, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotdf843663, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot49c82860, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotc16ad8e4, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot386cf7fb, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotdf843663, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot49c82860, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
 	}},
 	{"wmma.load.c", []Form{
-		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand0859b3ea, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandfb64b4b6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot19d61b38, Operands: wmmaOperande7f1a078, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlota7a37985, Operands: wmmaOperand193ef103, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand482829a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda617c9c3, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand0859b3ea, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandfb64b4b6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperande7f1a078, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperand193ef103, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand482829a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda617c9c3, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
 	}},
 	{"wmma.mma", []Form{
-		{Slots: wmmaSlot2f8edbce, Operands: wmmaOperand7c5bf5fc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
-		{Slots: wmmaSlot4b266f83, Operands: wmmaOperanda1298bf6, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
-		{Slots: wmmaSlot323bc7aa, Operands: wmmaOperandb64abee6, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
-		{Slots: wmmaSlot654b35e4, Operands: wmmaOperanda84634ee, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
-		{Slots: wmmaSlot1404aec2, Operands: wmmaOperanda4c2e1ee, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
-		{Slots: wmmaSlot30077750, Operands: wmmaOperandbc409a7a, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
-		{Slots: wmmaSlotc4de806d, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
-		{Slots: wmmaSlot1ea9070e, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastring5e0efaed, Check: "matrix"},
+		{Slots: wmmaSlot2f8edbce, Operands: wmmaOperand7c5bf5fc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlot4b266f83, Operands: wmmaOperanda1298bf6, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlot323bc7aa, Operands: wmmaOperandba804155, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlot654b35e4, Operands: wmmaOperanda84634ee, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlot1404aec2, Operands: wmmaOperand288dbbe4, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlot30077750, Operands: wmmaOperandbc409a7a, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlotc4de806d, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlot1ea9070e, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
 	}},
 	{"wmma.store.d", []Form{
-		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand25a31eb6, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandd9ca42f6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlot19d61b38, Operands: wmmaOperandb761d070, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlota7a37985, Operands: wmmaOperandd4a24715, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand6c54b158, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda85ffafd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring53b86f56, Check: "matrix"},
+		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand25a31eb6, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandd9ca42f6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperandb761d070, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperandd4a24715, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand6c54b158, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda85ffafd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
 	}},
 }
 
@@ -56,19 +56,19 @@ var (
 	wmmaOperand193ef103 = []Operand{{Out: true, Shapes: wmmaShape055f9529}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperand25985b81 = []Operand{{Out: true, Shapes: wmmaShapeeb26cde4}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperand25a31eb6 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShapecb3562a6}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperand288dbbe4 = []Operand{{Out: true, Shapes: wmmaShape93bbfa54}, {Shapes: wmmaShapec23a06a6}, {Shapes: wmmaShapec23a06a6}, {Shapes: wmmaShape93bbfa54}}
 	wmmaOperand4174a706 = []Operand{{Out: true, Shapes: wmmaShape57e4b84a}, {Shapes: wmmaShape3a8dbce5}, {Shapes: wmmaShape3a8dbce5}, {Shapes: wmmaShape57e4b84a}}
 	wmmaOperand482829a8 = []Operand{{Out: true, Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperand6c54b158 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperand7c5bf5fc = []Operand{{Out: true, Shapes: wmmaShapecb3562a6}, {Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShape9d2f8434}}
 	wmmaOperand9b803487 = []Operand{{Out: true, Shapes: wmmaShapeb4d23eef}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperanda1298bf6 = []Operand{{Out: true, Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShape3f237237}, {Shapes: wmmaShape944e41f6}, {Shapes: wmmaShape7a4472cb}}
-	wmmaOperanda4c2e1ee = []Operand{{Out: true, Shapes: wmmaShape8f8f5e7c}, {Shapes: wmmaShapea7746156}, {Shapes: wmmaShapea7746156}, {Shapes: wmmaShape8f8f5e7c}}
 	wmmaOperanda617c9c3 = []Operand{{Out: true, Shapes: wmmaShape66558e9a}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperanda84634ee = []Operand{{Out: true, Shapes: wmmaShape66558e9a}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape66558e9a}}
 	wmmaOperanda85ffafd = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape66558e9a}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperandafc2aa70 = []Operand{{Out: true, Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperandb64abee6 = []Operand{{Out: true, Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape7a4472cb}}
 	wmmaOperandb761d070 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape57e4b84a}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandba804155 = []Operand{{Out: true, Shapes: wmmaShape14c3549f}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape7a4472cb}}
 	wmmaOperandbc409a7a = []Operand{{Out: true, Shapes: wmmaShape54df772c}, {Shapes: wmmaShape725242cc}, {Shapes: wmmaShape25483033}, {Shapes: wmmaShape54df772c}}
 	wmmaOperandd4a24715 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape055f9529}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperandd98fbd40 = []Operand{{Out: true, Shapes: wmmaShape0ca1fd87}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
@@ -81,6 +81,7 @@ var (
 	wmmaRule911ee597    = []Rule{{When: []Condition{{Not: true, Words: []string{".aligned"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 63, Instead: ".aligned"}}}, {When: []Condition{{Words: []string{".s8", ".s4"}}}, Then: []Condition{{Not: true, Words: []string{".u8", ".u4"}}}}}
 	wmmaShape055f9529   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 2}}}}
 	wmmaShape0ca1fd87   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Value: 8}}}}
+	wmmaShape14c3549f   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 8}}, Flags: Whole}}
 	wmmaShape16469079   = []Shape{{Kind: Address, Slot: 5, Type: isa.U32}, {Kind: Address, Slot: 5}}
 	wmmaShape25483033   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 4}, {Op: '/', Slot: 5}}}}
 	wmmaShape2549e8b7   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 1}}}}
@@ -93,12 +94,12 @@ var (
 	wmmaShape725242cc   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Slot: 5}}}}
 	wmmaShape79f7c7a7   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 4}}}}
 	wmmaShape7a4472cb   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 8}}}}
-	wmmaShape8f8f5e7c   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 8}}}}
+	wmmaShape93bbfa54   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 8}}, Flags: Sized}}
 	wmmaShape944e41f6   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Value: 8}, {Op: '/', Slot: 5}}}}
 	wmmaShape9d2f8434   = []Shape{{Kind: Vector, Slot: 7, Count: []Term{{Op: '+', Slot: 7}}, Flags: Strict}}
 	wmmaShapea234a120   = []Shape{{Kind: Address, Slot: 5, Type: isa.U32}, {Kind: Address, Slot: 5, Flags: Unified}}
-	wmmaShapea7746156   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Slot: 5}}}}
 	wmmaShapeb4d23eef   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Slot: 4}}}}
+	wmmaShapec23a06a6   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Slot: 5}}, Flags: Sized}}
 	wmmaShapecb3562a6   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 6}}, Flags: Strict}}
 	wmmaShapecd41f663   = []Shape{{Type: isa.U32}}
 	wmmaShapeeb26cde4   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 1}}}}
@@ -156,6 +157,6 @@ var (
 	wmmaWorde25c7a51    = []Word{{Text: ".row", Order: 3}}
 	wmmaWordf30cc893    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Kind: isa.Until, Version: 65}}, Repeats: true}}
 	wmmaWordfdfbb3ab    = []Word{{Text: ".f16", Value: 4, Type: isa.F16x2, Order: 1}, {Text: ".f32", Value: 8, Type: isa.F32, Order: 1}}
-	wmmastring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
-	wmmastring5e0efaed  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred"}
+	wmmastring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	wmmastringcfe84915  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred", ".texref", ".samplerref", ".surfref"}
 )
