@@ -6,240 +6,235 @@ import "nvptx-as/ptx/isa"
 
 var arithmeticOpcodes = []Opcode{
 	{"abs", []Form{
-		{Slots: arithmeticSlot877e3ed3, Operands: arithmeticOperandb95dbda4},
-		{Slots: arithmeticSlotb2a0e6d7, Operands: arithmeticOperandd2f42b28},
-		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperandb95dbda4},
-		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 65, SM: 53}}},
-		{Slots: arithmeticSlot3dd942bc, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: arithmeticSlot877e3ed3, Operands: arithmeticOperandb95dbda4, Rules: arithmeticRule31f199c0, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlotb2a0e6d7, Operands: arithmeticOperandd2f42b28, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperandb95dbda4, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 65, SM: 53}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot3dd942bc, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"add", []Form{
-		{Slots: arithmeticSlotb782fcbf, Operands: arithmeticOperand6c546946, Rules: arithmeticRule658ee349},
-		{Slots: arithmeticSlot54786801, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule658ee349},
-		{Slots: arithmeticSlotcfee5ab3, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: arithmeticSlot564a9f6a, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 80, SM: 90}}},
-		{Slots: arithmeticSlot51ee3d11, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732},
-		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946},
-		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}},
-		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}},
-		{Slots: arithmeticSlot2ef4bd19, Operands: arithmeticOperand69e2dc76, Gates: []isa.Gate{{Version: 86, SM: 100}}},
+		{Slots: arithmeticSlot8eb49686, Operands: arithmeticOperand6c546946, Rules: arithmeticRulea602780e, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot82829494, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule9139d40c, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot2ef4bd19, Operands: arithmeticOperand69e2dc76, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"addc", []Form{
-		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 12}}, Rules: arithmeticRule658ee349, Ignored: arithmeticstring3f25142e},
 	}},
 	{"and", []Form{
-		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"bfe", []Form{
-		{Slots: arithmeticSlote5f69045, Operands: arithmeticOperandde955364, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlote5f69045, Operands: arithmeticOperandde955364, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"bfi", []Form{
-		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandb9ca1e74, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandb9ca1e74, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"bfind", []Form{
-		{Slots: arithmeticSlot3883b83a, Operands: arithmeticOperandde64061c, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlot3883b83a, Operands: arithmeticOperandde64061c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"bmsk", []Form{
-		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperandb891114e, Gates: []isa.Gate{{Version: 76, SM: 70}}},
+		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperandb891114e, Gates: []isa.Gate{{Version: 76, SM: 70}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"brev", []Form{
-		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"clz", []Form{
-		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperand26ce0eb6, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperand26ce0eb6, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"cnot", []Form{
-		{Slots: arithmeticSlot741e3994, Operands: arithmeticOperandb95dbda4},
+		{Slots: arithmeticSlot741e3994, Operands: arithmeticOperandb95dbda4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"copysign", []Form{
-		{Slots: arithmeticSlotc348c882, Operands: arithmeticOperand2e1961f4, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlotc348c882, Operands: arithmeticOperand2e1961f4, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"cos", []Form{
-		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705, Ignored: arithmeticstringcfe84915},
 	}},
 	{"div", []Form{
-		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4},
-		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand07cd838c, Rules: arithmeticRulefbb176f7},
-		{Slots: arithmeticSlot889f4763, Operands: arithmeticOperand6c546946, Rules: arithmeticRulefbb176f7},
+		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
+		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand07cd838c, Rules: arithmeticRulefbb176f7, Ignored: arithmeticstring3f25142e},
+		{Slots: arithmeticSlot889f4763, Operands: arithmeticOperand6c546946, Rules: arithmeticRulefbb176f7, Ignored: arithmeticstring3f25142e},
 	}},
 	{"div.full", []Form{
-		{Slots: arithmeticSlot12bc8f3e, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 14}}},
+		{Slots: arithmeticSlot12bc8f3e, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 14}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"dp2a.hi", []Form{
-		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}},
+		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"dp2a.lo", []Form{
-		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}},
+		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"dp4a", []Form{
-		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}},
+		{Slots: arithmeticSlot091e699b, Operands: arithmeticOperandfdb456de, Gates: []isa.Gate{{Version: 50, SM: 61}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"ex2", []Form{
-		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
-		{Slots: arithmeticSlot211258d5, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}},
-		{Slots: arithmeticSlot9a19d8f0, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot211258d5, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot9a19d8f0, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"fma", []Form{
-		{Slots: arithmeticSlot3d617410, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 20, SM: 20}}},
-		{Slots: arithmeticSlot56f81512, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 14}}},
-		{Slots: arithmeticSlot9ad7f668, Operands: arithmeticOperanda14ffd44, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlot01f23d8a, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 42, SM: 53}}},
-		{Slots: arithmeticSlot13333a6d, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: arithmeticSlot2aaf3feb, Operands: arithmeticOperandff0576f8, Gates: []isa.Gate{{Version: 86, SM: 100}}},
+		{Slots: arithmeticSlot3d617410, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot56f81512, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 14}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot9ad7f668, Operands: arithmeticOperanda14ffd44, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot01f23d8a, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 42, SM: 53}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot13333a6d, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot2aaf3feb, Operands: arithmeticOperandff0576f8, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"fns", []Form{
-		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 51, SM: 30}}},
+		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"lg2", []Form{
-		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705, Ignored: arithmeticstringcfe84915},
 	}},
 	{"lop3", []Form{
-		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand39c33c15, Gates: []isa.Gate{{Version: 43, SM: 50}}},
-		{Slots: arithmeticSlot9aa5aa3b, Operands: arithmeticOperandf52e8208, Gates: []isa.Gate{{Version: 82, SM: 70}}},
+		{Slots: arithmeticSlotbe991d3e, Operands: arithmeticOperand39c33c15, Gates: []isa.Gate{{Version: 43, SM: 50}}, Ignored: arithmeticstring3f25142e},
+		{Slots: arithmeticSlot9aa5aa3b, Operands: arithmeticOperandf52e8208, Gates: []isa.Gate{{Version: 82, SM: 70}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mad", []Form{
-		{Slots: arithmeticSlot72615964, Operands: arithmeticOperand41cde5cc, Rules: arithmeticRule402db769},
-		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule8db9acbd},
+		{Slots: arithmeticSlot72615964, Operands: arithmeticOperand41cde5cc, Rules: arithmeticRule402db769, Ignored: arithmeticstring3f25142e},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule8db9acbd, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mad.hi", []Form{
-		{Slots: arithmeticSlot4af071e7, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlot4af071e7, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mad.lo", []Form{
-		{Slots: arithmeticSlotc83a810a, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlotc83a810a, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mad.wide", []Form{
-		{Slots: arithmeticSlot319f6008, Operands: arithmeticOperand569969ce},
+		{Slots: arithmeticSlot319f6008, Operands: arithmeticOperand569969ce, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mad24.hi", []Form{
-		{Slots: arithmeticSlot3af076ef, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlot3af076ef, Operands: arithmeticOperand02fe208c, Rules: arithmeticRule658ee349, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mad24.lo", []Form{
-		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand5ecab084, Rules: arithmeticRulea9e1f952},
+		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand5ecab084, Rules: arithmeticRulea9e1f952, Ignored: arithmeticstring3f25142e},
 	}},
 	{"madc.hi", []Form{
-		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}, Rules: arithmeticRule658ee349, Ignored: arithmeticstring3f25142e},
 	}},
 	{"madc.lo", []Form{
-		{Slots: arithmeticSlot40024a4b, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlot40024a4b, Operands: arithmeticOperand02fe208c, Gates: []isa.Gate{{Version: 30, SM: 20}}, Rules: arithmeticRule658ee349, Ignored: arithmeticstring3f25142e},
 	}},
 	{"max", []Form{
-		{Slots: arithmeticSlot1b1424b6, Operands: arithmeticOperand6c546946, Rules: arithmeticRule1bc6bdf5},
-		{Slots: arithmeticSlotbbd429a7, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot6b77ffb6, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot84558229, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot094846ba, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}},
-		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot1b1424b6, Operands: arithmeticOperand6c546946, Rules: arithmeticRule9139d40c, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlotbbd429a7, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot6b77ffb6, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot84558229, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot094846ba, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstringcfe84915},
 	}},
 	{"min", []Form{
-		{Slots: arithmeticSlot1b1424b6, Operands: arithmeticOperand6c546946, Rules: arithmeticRule1bc6bdf5},
-		{Slots: arithmeticSlotbbd429a7, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot6b77ffb6, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot84558229, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7},
-		{Slots: arithmeticSlot094846ba, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}},
-		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot1b1424b6, Operands: arithmeticOperand6c546946, Rules: arithmeticRule9139d40c, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlotbbd429a7, Operands: arithmeticOperand37757aaf, Rules: arithmeticRuleae5f2ca7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot6b77ffb6, Operands: arithmeticOperand37757aaf, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot84558229, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: arithmeticRuleae5f2ca7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot094846ba, Operands: arithmeticOperand41cde5cc, Gates: []isa.Gate{{Version: 88, SM: 100}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstringcfe84915},
 	}},
 	{"mul", []Form{
-		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732},
-		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946},
-		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}},
-		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"mul.hi", []Form{
-		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mul.lo", []Form{
-		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mul.wide", []Form{
-		{Slots: arithmeticSlot319f6008, Operands: arithmeticOperanddb134d0d},
+		{Slots: arithmeticSlot319f6008, Operands: arithmeticOperanddb134d0d, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mul24.hi", []Form{
-		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"mul24.lo", []Form{
-		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlotbad01078, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"neg", []Form{
-		{Slots: arithmeticSlotbfa40292, Operands: arithmeticOperandb95dbda4},
-		{Slots: arithmeticSlotb2a0e6d7, Operands: arithmeticOperandd2f42b28},
-		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperandb95dbda4},
-		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 51, SM: 53}}},
-		{Slots: arithmeticSlot3dd942bc, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: arithmeticSlotbfa40292, Operands: arithmeticOperandb95dbda4, Rules: arithmeticRule31f199c0, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlotb2a0e6d7, Operands: arithmeticOperandd2f42b28, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlote3a90ad5, Operands: arithmeticOperandb95dbda4, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot4aa72d87, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 51, SM: 53}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot3dd942bc, Operands: arithmeticOperandb95dbda4, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"not", []Form{
-		{Slots: arithmeticSlot94642003, Operands: arithmeticOperandb95dbda4},
+		{Slots: arithmeticSlot94642003, Operands: arithmeticOperandb95dbda4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"or", []Form{
-		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"popc", []Form{
-		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperand26ce0eb6, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlotd0735688, Operands: arithmeticOperand26ce0eb6, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"prmt", []Form{
-		{Slots: arithmeticSlotf631938e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlotf631938e, Operands: arithmeticOperand5ecab084, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"rcp", []Form{
-		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRulefbb176f7},
-		{Slots: arithmeticSlot0c3d0f6f, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 14}}},
-		{Slots: arithmeticSlot1a05ac09, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 21, SM: 20}}},
+		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRulefbb176f7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot0c3d0f6f, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 14}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot1a05ac09, Operands: arithmeticOperand1e9cc144, Gates: []isa.Gate{{Version: 21, SM: 20}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"rem", []Form{
-		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 	{"rsqrt", []Form{
-		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
-		{Slots: arithmeticSlotb46ce0de, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlotb46ce0de, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705, Ignored: arithmeticstringcfe84915},
 	}},
 	{"sad", []Form{
-		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand5ecab084},
+		{Slots: arithmeticSlot062543f8, Operands: arithmeticOperand5ecab084, Ignored: arithmeticstring3f25142e},
 	}},
 	{"shf.l", []Form{
-		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperande85fdedc, Gates: []isa.Gate{{Version: 31, SM: 32}}},
+		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperande85fdedc, Gates: []isa.Gate{{Version: 31, SM: 32}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"shf.r", []Form{
-		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperande85fdedc, Gates: []isa.Gate{{Version: 31, SM: 32}}},
+		{Slots: arithmeticSlot7191a119, Operands: arithmeticOperande85fdedc, Gates: []isa.Gate{{Version: 31, SM: 32}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"shl", []Form{
-		{Slots: arithmeticSlot741e3994, Operands: arithmeticOperandd8d35236},
+		{Slots: arithmeticSlot741e3994, Operands: arithmeticOperandd8d35236, Ignored: arithmeticstring3f25142e},
 	}},
 	{"shr", []Form{
-		{Slots: arithmeticSlotcf1cf9e8, Operands: arithmeticOperandd8d35236},
+		{Slots: arithmeticSlotcf1cf9e8, Operands: arithmeticOperandd8d35236, Ignored: arithmeticstring3f25142e},
 	}},
 	{"sin", []Form{
-		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705},
+		{Slots: arithmeticSlot2292bff7, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRule41018705, Ignored: arithmeticstringcfe84915},
 	}},
 	{"sqrt", []Form{
-		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRulefbb176f7},
-		{Slots: arithmeticSlot889f4763, Operands: arithmeticOperandd2f42b28, Rules: arithmeticRulefbb176f7},
+		{Slots: arithmeticSlot1d6e1e68, Operands: arithmeticOperand1e9cc144, Rules: arithmeticRulefbb176f7, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot889f4763, Operands: arithmeticOperandd2f42b28, Rules: arithmeticRulefbb176f7, Ignored: arithmeticstringcfe84915},
 	}},
 	{"sub", []Form{
-		{Slots: arithmeticSlotb782fcbf, Operands: arithmeticOperand6c546946, Rules: arithmeticRule658ee349},
-		{Slots: arithmeticSlot54786801, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 13}}, Rules: arithmeticRule658ee349},
-		{Slots: arithmeticSlota4166493, Operands: arithmeticOperand2e1961f4},
-		{Slots: arithmeticSlot51ee3d11, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}},
-		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732},
-		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946},
-		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}},
-		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}},
-		{Slots: arithmeticSlot2ef4bd19, Operands: arithmeticOperand69e2dc76, Gates: []isa.Gate{{Version: 86, SM: 100}}},
+		{Slots: arithmeticSlotc7a1e86c, Operands: arithmeticOperand6c546946, Rules: arithmeticRule9139d40c, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot82829494, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 13}}, Rules: arithmeticRule9139d40c, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot915efa4a, Operands: arithmeticOperand8fc83732, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot2432dfe0, Operands: arithmeticOperand6c546946, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot5e8d4ac2, Operands: arithmeticOperand07cd838c, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot4d0d0962, Operands: arithmeticOperand8fc83732, Gates: []isa.Gate{{Version: 42, SM: 53}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot5cf5d376, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: arithmeticstringcfe84915},
+		{Slots: arithmeticSlot2ef4bd19, Operands: arithmeticOperand69e2dc76, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"subc", []Form{
-		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 13}}, Rules: arithmeticRule658ee349},
+		{Slots: arithmeticSlotc8d10c7b, Operands: arithmeticOperand6c546946, Gates: []isa.Gate{{Version: 13}}, Rules: arithmeticRule658ee349, Ignored: arithmeticstring3f25142e},
 	}},
 	{"szext", []Form{
-		{Slots: arithmeticSlot53c325d7, Operands: arithmeticOperandb47e88ba, Gates: []isa.Gate{{Version: 76, SM: 70}}},
+		{Slots: arithmeticSlot53c325d7, Operands: arithmeticOperandb47e88ba, Gates: []isa.Gate{{Version: 76, SM: 70}}, Ignored: arithmeticstring3f25142e},
 	}},
 	{"tanh", []Form{
-		{Slots: arithmeticSlotd47815ef, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}},
+		{Slots: arithmeticSlotd47815ef, Operands: arithmeticOperandd2f42b28, Gates: []isa.Gate{{Version: 70, SM: 75}}, Ignored: arithmeticstringcfe84915},
 	}},
 	{"testp", []Form{
-		{Slots: arithmeticSlot1ee294dd, Operands: arithmeticOperand070cefea, Gates: []isa.Gate{{Version: 20, SM: 20}}},
+		{Slots: arithmeticSlot1ee294dd, Operands: arithmeticOperand070cefea, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: arithmeticstringdb16cb49},
 	}},
 	{"xor", []Form{
-		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4},
+		{Slots: arithmeticSlot94642003, Operands: arithmeticOperand2e1961f4, Ignored: arithmeticstring3f25142e},
 	}},
 }
 
@@ -272,11 +267,13 @@ var (
 	arithmeticOperandf52e8208 = []Operand{{Out: true, Shapes: arithmeticShape8d2421a5, Pair: &Operand{Out: true, Shapes: arithmeticShape0a8019ac}}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShape65ff4766}, {Shapes: arithmeticShape0a8019ac}}
 	arithmeticOperandfdb456de = []Operand{{Out: true, Shapes: arithmeticShapecd41f663}, {Shapes: arithmeticShape2981bc93}, {Shapes: arithmeticShapee7e904fe}, {Shapes: arithmeticShapecd41f663}}
 	arithmeticOperandff0576f8 = []Operand{{Out: true, Shapes: arithmeticShape547bd1a5}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape71a103d0}, {Shapes: arithmeticShape547bd1a5}}
-	arithmeticRule1bc6bdf5    = []Rule{{When: []Condition{{Words: []string{".relu"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".s16x2", ".s8x4"}}}}}
+	arithmeticRule31f199c0    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 1, Words: []string{".s32", ".s8x4", ".u8x4"}}}}, {When: []Condition{{Words: []string{".relu"}}}, Then: []Condition{{Slot: 1, Words: []string{".s32", ".s16x2", ".s8x4"}}}}}
 	arithmeticRule402db769    = []Rule{{When: []Condition{{Not: true, Words: []string{".rn", ".rz", ".rm", ".rp"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 32, SM: 20, Instead: "a rounding modifier such as .rn"}}}}
 	arithmeticRule41018705    = []Rule{{When: []Condition{{Not: true, Words: []string{".approx"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: ".approx"}}}}
 	arithmeticRule658ee349    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32"}}}}, {When: []Condition{{Words: []string{".cc"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".u32", ".s64", ".u64"}}}}, {When: []Condition{{Words: []string{".cc"}}, {Slot: 2, Words: []string{".s64", ".u64"}}}, Gates: []isa.Gate{{Version: 43, SM: 20}}}}
 	arithmeticRule8db9acbd    = []Rule{{When: []Condition{{Not: true, Words: []string{".rn", ".rz", ".rm", ".rp"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: "a rounding modifier such as .rn"}}}}
+	arithmeticRule9139d40c    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".s8x4", ".u8x4"}}}}, {When: []Condition{{Words: []string{".relu"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".s16x2", ".s8x4"}}}}}
+	arithmeticRulea602780e    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 2, Words: []string{".s32", ".u32", ".s16x2", ".u16x2", ".s8x4", ".u8x4"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u32", ".s16x2", ".u16x2"}}}, Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}}}
 	arithmeticRulea9e1f952    = []Rule{{When: []Condition{{Words: []string{".sat"}}}, Then: []Condition{{Slot: 1, Words: []string{".s32"}}}}, {When: []Condition{{Words: []string{".cc"}}}, Then: []Condition{{Slot: 1, Words: []string{".s32", ".u32", ".s64", ".u64"}}}}, {When: []Condition{{Words: []string{".cc"}}, {Slot: 1, Words: []string{".s64", ".u64"}}}, Gates: []isa.Gate{{Version: 43, SM: 20}}}}
 	arithmeticRuleae5f2ca7    = []Rule{{When: []Condition{{Words: []string{".xorsign"}}}, Then: []Condition{{Words: []string{".abs"}}}}, {When: []Condition{{Words: []string{".abs"}}}, Then: []Condition{{Words: []string{".xorsign"}}}}}
 	arithmeticRulefbb176f7    = []Rule{{When: []Condition{{Not: true, Slot: 1}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 14, Instead: "a rounding modifier such as .rn"}}}}
@@ -317,10 +314,7 @@ var (
 	arithmeticSlot4aa72d87    = []Slot{{Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordbc3148e5}}
 	arithmeticSlot4af071e7    = []Slot{{Words: arithmeticWord5cedbe5e, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlot4d0d0962    = []Slot{{Words: arithmeticWord003b4f1a, Optional: true}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWordbc3148e5}}
-	arithmeticSlot51ee3d11    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord1c63fae3}}
 	arithmeticSlot53c325d7    = []Slot{{Words: arithmeticWordc6371e54}, {Words: arithmeticWord0d37dab9}}
-	arithmeticSlot54786801    = []Slot{{Words: arithmeticWord6313f40a}, {Words: arithmeticWord1f70c0d1}}
-	arithmeticSlot564a9f6a    = []Slot{{Words: arithmeticWord8c3bb6c9, Optional: true}, {Words: arithmeticWordd171cc4b}}
 	arithmeticSlot56f81512    = []Slot{{Words: arithmeticWordd61d3a6c}, {Words: arithmeticWordce79da8b}}
 	arithmeticSlot5cf5d376    = []Slot{{Words: arithmeticWord003b4f1a, Optional: true}, {Words: arithmeticWordaad6b79b}}
 	arithmeticSlot5e8d4ac2    = []Slot{{Words: arithmeticWord311bceba, Optional: true}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordea1d2fbd}}
@@ -328,27 +322,27 @@ var (
 	arithmeticSlot7191a119    = []Slot{{Words: arithmeticWordc6371e54}, {Words: arithmeticWord6618932c}}
 	arithmeticSlot72615964    = []Slot{{Words: arithmeticWordbed6dc0a, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlot741e3994    = []Slot{{Words: arithmeticWordc2b9c8d9}}
+	arithmeticSlot82829494    = []Slot{{Words: arithmeticWord6313f40a}, {Words: arithmeticWord5f6cfdd5}}
 	arithmeticSlot84558229    = []Slot{{Words: arithmeticWord017b5c4d, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWordaad6b79b}}
 	arithmeticSlot877e3ed3    = []Slot{{Words: arithmeticWord725ce117}}
 	arithmeticSlot889f4763    = []Slot{{Words: arithmeticWord1feb7ea0, Optional: true}, {Words: arithmeticWordce79da8b}}
+	arithmeticSlot8eb49686    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord77b0c53b}}
 	arithmeticSlot915efa4a    = []Slot{{Words: arithmeticWord40d998e0, Optional: true}, {Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlot94642003    = []Slot{{Words: arithmeticWord6de126c0}}
 	arithmeticSlot9a19d8f0    = []Slot{{Words: arithmeticWord2aa4e49c}, {Words: arithmeticWord31155dae}, {Words: arithmeticWordaad6b79b}}
 	arithmeticSlot9aa5aa3b    = []Slot{{Words: arithmeticWord3a4100ed}, {Words: arithmeticWord6618932c}}
 	arithmeticSlot9ad7f668    = []Slot{{Words: arithmeticWord311bceba}, {Words: arithmeticWord31155dae, Optional: true}, {Words: arithmeticWordea1d2fbd}}
-	arithmeticSlota4166493    = []Slot{{Words: arithmeticWordd171cc4b}}
 	arithmeticSlotb2a0e6d7    = []Slot{{Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlotb46ce0de    = []Slot{{Words: arithmeticWord836a706b, Optional: true}, {Words: arithmeticWord0fd7a5a6, Optional: true}, {Words: arithmeticWordce79da8b}}
-	arithmeticSlotb782fcbf    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlotbad01078    = []Slot{{Words: arithmeticWord0d37dab9}}
 	arithmeticSlotbbd429a7    = []Slot{{Words: arithmeticWordea841c93, Optional: true}, {Words: arithmeticWordbe1099be, Optional: true}, {Words: arithmeticWordbd7c2e7f, Optional: true}, {Words: arithmeticWord92938ffe, Optional: true}, {Words: arithmeticWord6819e88c}}
 	arithmeticSlotbe991d3e    = []Slot{{Words: arithmeticWord6618932c}}
 	arithmeticSlotbfa40292    = []Slot{{Words: arithmeticWord298ba9c4}}
 	arithmeticSlotc348c882    = []Slot{{Words: arithmeticWorddc7fac9e}}
+	arithmeticSlotc7a1e86c    = []Slot{{Words: arithmeticWord5be0373c, Optional: true}, {Words: arithmeticWordbce74d57}}
 	arithmeticSlotc83a810a    = []Slot{{Words: arithmeticWord6a7fced7, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlotc8d10c7b    = []Slot{{Words: arithmeticWord6b79b9ef, Optional: true}, {Words: arithmeticWord1f70c0d1}}
 	arithmeticSlotcf1cf9e8    = []Slot{{Words: arithmeticWord23924981}}
-	arithmeticSlotcfee5ab3    = []Slot{{Words: arithmeticWord5be0373c}, {Words: arithmeticWord93e7b282}}
 	arithmeticSlotd0735688    = []Slot{{Words: arithmeticWord161501ae}}
 	arithmeticSlotd47815ef    = []Slot{{Words: arithmeticWord2aa4e49c}, {Words: arithmeticWord84ac9b3a}}
 	arithmeticSlote3a90ad5    = []Slot{{Words: arithmeticWordce79da8b}}
@@ -361,7 +355,6 @@ var (
 	arithmeticWord0fd7a5a6    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 40, SM: 20}}}}
 	arithmeticWord1560922c    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}, Repeats: true}, {Text: ".rn", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rz", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
 	arithmeticWord161501ae    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
-	arithmeticWord1c63fae3    = []Word{{Text: ".s8x4", Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".u8x4", Value: 8, Type: isa.F16x2, Order: 1}}
 	arithmeticWord1d899b78    = []Word{{Text: ".finite"}, {Text: ".infinite"}, {Text: ".number"}, {Text: ".notanumber"}, {Text: ".normal"}, {Text: ".subnormal"}}
 	arithmeticWord1f70c0d1    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
 	arithmeticWord1feb7ea0    = []Word{{Text: ".rn"}, {Text: ".rz", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rm", Gates: []isa.Gate{{SM: 20}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 20}}}}
@@ -376,6 +369,7 @@ var (
 	arithmeticWord51fff356    = []Word{{Text: ".oob", Gates: []isa.Gate{{Version: 81, SM: 90}}}}
 	arithmeticWord5be0373c    = []Word{{Text: ".sat", Repeats: true}}
 	arithmeticWord5cedbe5e    = []Word{{Text: ".sat", Repeats: true}, {Text: ".cc", Gates: []isa.Gate{{Version: 30, SM: 20}}, Repeats: true}}
+	arithmeticWord5f6cfdd5    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s64", Gates: []isa.Gate{{Version: 43, SM: 20}}, Value: 64, Type: isa.S64, Order: 1}, {Text: ".u64", Gates: []isa.Gate{{Version: 43, SM: 20}}, Value: 64, Type: isa.U64, Order: 1}}
 	arithmeticWord6313f40a    = []Word{{Text: ".cc", Repeats: true}}
 	arithmeticWord6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	arithmeticWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
@@ -386,13 +380,12 @@ var (
 	arithmeticWord77b0c53b    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Gates: []isa.Gate{{Version: 80, SM: 90}}, Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".u8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}}
 	arithmeticWord836a706b    = []Word{{Text: ".approx", Gates: []isa.Gate{{Version: 14}}, Repeats: true}}
 	arithmeticWord84ac9b3a    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".bf16", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".bf16x2", Gates: []isa.Gate{{Version: 78, SM: 90}}, Value: 16, Type: isa.Raw32, Order: 1}}
-	arithmeticWord8c3bb6c9    = []Word{{Text: ".sat", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Repeats: true}}
 	arithmeticWord92938ffe    = []Word{{Text: ".abs"}}
-	arithmeticWord93e7b282    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
 	arithmeticWord9a09cafe    = []Word{{Text: ".relu", Repeats: true}}
 	arithmeticWorda5558e83    = []Word{{Text: ".relu", Gates: []isa.Gate{{Version: 80, SM: 90}}, Repeats: true}}
 	arithmeticWordaad6b79b    = []Word{{Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".bf16x2", Value: 16, Type: isa.Raw32, Order: 1}}
 	arithmeticWordbc3148e5    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".f16x2", Value: 16, Type: isa.F16x2, Order: 1}}
+	arithmeticWordbce74d57    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".s8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}, {Text: ".u8x4", Gates: []isa.Gate{{Version: 92, Only: []isa.Target{{SM: 120, Variant: 'f'}}}}, Value: 8, Type: isa.F16x2, Order: 1}}
 	arithmeticWordbd4a1215    = []Word{{Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}}
 	arithmeticWordbd7c2e7f    = []Word{{Text: ".xorsign", Gates: []isa.Gate{{Version: 72, SM: 86}}}}
 	arithmeticWordbe1099be    = []Word{{Text: ".NaN", Gates: []isa.Gate{{Version: 70, SM: 80}}, Repeats: true}}
@@ -400,7 +393,6 @@ var (
 	arithmeticWordc2b9c8d9    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	arithmeticWordc6371e54    = []Word{{Text: ".clamp"}, {Text: ".wrap"}}
 	arithmeticWordce79da8b    = []Word{{Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	arithmeticWordd171cc4b    = []Word{{Text: ".s16x2", Value: 16, Type: isa.F16x2, Order: 1}, {Text: ".u16x2", Value: 16, Type: isa.F16x2, Order: 1}}
 	arithmeticWordd61d3a6c    = []Word{{Text: ".rn"}, {Text: ".rz"}, {Text: ".rm", Gates: []isa.Gate{{SM: 13}}}, {Text: ".rp", Gates: []isa.Gate{{SM: 13}}}}
 	arithmeticWorddc7fac9e    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	arithmeticWorde13f476d    = []Word{{Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
@@ -409,4 +401,7 @@ var (
 	arithmeticWordea841c93    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 14}}}}
 	arithmeticWordee976a51    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
 	arithmeticWordf46e9e8c    = []Word{{Text: ".sat", Repeats: true}, {Text: ".relu", Gates: []isa.Gate{{Version: 70, SM: 80}}, Repeats: true}}
+	arithmeticstring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	arithmeticstringcfe84915  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred", ".texref", ".samplerref", ".surfref"}
+	arithmeticstringdb16cb49  = []string{".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
 )

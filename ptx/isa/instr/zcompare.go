@@ -6,27 +6,27 @@ import "nvptx-as/ptx/isa"
 
 var compareOpcodes = []Opcode{
 	{"selp", []Form{
-		{Slots: compareSlota2b69b85, Operands: compareOperand8af2efbc},
+		{Slots: compareSlota2b69b85, Operands: compareOperand8af2efbc, Ignored: comparestring3f25142e},
 	}},
 	{"set", []Form{
-		{Slots: compareSlot760153f9, Operands: compareOperand19bebb61, Rules: compareRuled89b2439},
-		{Slots: compareSlot1c538369, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
-		{Slots: compareSlot749239a6, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 65, SM: 53}}, Rules: compareRuled89b2439},
-		{Slots: compareSlot4f02bbb3, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439},
-		{Slots: compareSlot1e623127, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
-		{Slots: compareSlot37a3883e, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
-		{Slots: compareSlot151cb1da, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4},
+		{Slots: compareSlot760153f9, Operands: compareOperand19bebb61, Rules: compareRuled89b2439, Ignored: comparestringcfe84915},
+		{Slots: compareSlot1c538369, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439, Ignored: comparestringcfe84915},
+		{Slots: compareSlot749239a6, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 65, SM: 53}}, Rules: compareRuled89b2439, Ignored: comparestringcfe84915},
+		{Slots: compareSlot4f02bbb3, Operands: compareOperand19bebb61, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRuled89b2439, Ignored: comparestringcfe84915},
+		{Slots: compareSlot1e623127, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4, Ignored: comparestringcfe84915},
+		{Slots: compareSlot37a3883e, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4, Ignored: comparestringcfe84915},
+		{Slots: compareSlot151cb1da, Operands: compareOperand7eb5d9c0, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRule988657a4, Ignored: comparestringcfe84915},
 	}},
 	{"setp", []Form{
-		{Slots: compareSlot6a7f8d05, Operands: compareOperand47232b2f, Rules: compareRule988657a4},
-		{Slots: compareSlotaba320d8, Operands: compareOperand8cfc4629, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRule988657a4},
-		{Slots: compareSlot7040be80, Operands: compareOperand47232b2f, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRule988657a4},
-		{Slots: compareSlotd8af1020, Operands: compareOperandc04de4da, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRulebcf61e07},
-		{Slots: compareSlotc4f2bbeb, Operands: compareOperanddac8ef60, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRulebcf61e07},
+		{Slots: compareSlot6a7f8d05, Operands: compareOperand47232b2f, Rules: compareRule988657a4, Ignored: comparestringcfe84915},
+		{Slots: compareSlotaba320d8, Operands: compareOperand8cfc4629, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRule988657a4, Ignored: comparestringcfe84915},
+		{Slots: compareSlot7040be80, Operands: compareOperand47232b2f, Gates: []isa.Gate{{Version: 42, SM: 53}}, Rules: compareRule988657a4, Ignored: comparestringcfe84915},
+		{Slots: compareSlotd8af1020, Operands: compareOperandc04de4da, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRulebcf61e07, Ignored: comparestringcfe84915},
+		{Slots: compareSlotc4f2bbeb, Operands: compareOperanddac8ef60, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: compareRulebcf61e07, Ignored: comparestringcfe84915},
 	}},
 	{"slct", []Form{
-		{Slots: compareSlot81a8847e, Operands: compareOperandfec712b2},
-		{Slots: compareSlotd90f622d, Operands: compareOperandd63b7d36},
+		{Slots: compareSlot81a8847e, Operands: compareOperandfec712b2, Ignored: comparestring3f25142e},
+		{Slots: compareSlotd90f622d, Operands: compareOperandd63b7d36, Ignored: comparestring3f25142e},
 	}},
 }
 
@@ -83,4 +83,6 @@ var (
 	compareWorde99c2b8d    = []Word{{Text: ".and"}, {Text: ".or"}, {Text: ".xor"}}
 	compareWordea841c93    = []Word{{Text: ".ftz", Gates: []isa.Gate{{Version: 14}}}}
 	compareWordf8a1f776    = []Word{{Text: ".eq"}, {Text: ".ne"}, {Text: ".lt"}, {Text: ".le"}, {Text: ".gt"}, {Text: ".ge"}, {Text: ".equ"}, {Text: ".neu"}, {Text: ".ltu"}, {Text: ".leu"}, {Text: ".gtu"}, {Text: ".geu"}, {Text: ".num"}, {Text: ".nan"}, {Text: ".lo"}, {Text: ".ls"}, {Text: ".hi"}, {Text: ".hs"}}
+	comparestring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	comparestringcfe84915  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred", ".texref", ".samplerref", ".surfref"}
 )

@@ -6,81 +6,81 @@ import "nvptx-as/ptx/isa"
 
 var videoOpcodes = []Opcode{
 	{"vabsdiff", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vabsdiff2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vabsdiff4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vadd", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vadd2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vadd4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vavrg2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vavrg4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vmad", []Form{
-		{Slots: videoSlotac09871a, Operands: videoOperand2d26b6c8, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlotac09871a, Operands: videoOperand2d26b6c8, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vmax", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vmax2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vmax4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vmin", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vmin2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vmin4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vset", []Form{
-		{Slots: videoSlotdf1cbb7c, Operands: videoOperand65effbc0, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot4725a4cc, Operands: videoOperand2864b6ec, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlotdf1cbb7c, Operands: videoOperand65effbc0, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot4725a4cc, Operands: videoOperand2864b6ec, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vset2", []Form{
-		{Slots: videoSlotec578fca, Operands: videoOperand0b763492, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlotec578fca, Operands: videoOperand0b763492, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vset4", []Form{
-		{Slots: videoSlotec578fca, Operands: videoOperand2cccbd8a, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlotec578fca, Operands: videoOperand2cccbd8a, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vshl", []Form{
-		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vshr", []Form{
-		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlota5f27a81, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot583ecefd, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vsub", []Form{
-		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
-		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "video"},
+		{Slots: videoSlotd220faa1, Operands: videoOperand0ccda7be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
+		{Slots: videoSlot6eefbc5d, Operands: videoOperanda5e1d445, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vsub2", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperand3bed89fa, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 	{"vsub4", []Form{
-		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Check: "video"},
+		{Slots: videoSlota0007298, Operands: videoOperandaa2ca5ef, Gates: []isa.Gate{{Version: 30, SM: 30}}, Ignored: videostring3f25142e, Check: "video"},
 	}},
 }
 
@@ -134,4 +134,5 @@ var (
 	videoWordac13ac4f    = []Word{{Text: ".add"}}
 	videoWordc6371e54    = []Word{{Text: ".clamp"}, {Text: ".wrap"}}
 	videoWordcbf5f761    = []Word{{Text: ".po"}}
+	videostring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
 )
