@@ -18,18 +18,30 @@ func (c *checker) checkMemory(reading *instr.Reading) {
 	case "st":
 		c.checkParamKind(reading, 0)
 		c.checkStoredSinks(reading)
-	case "st.bulk":
-		if base := c.operands[0] + 1; reading.Has(".shared::cta") && c.symbolAt(base).isInMemory() {
-			c.errorf(diag.Operand, c.ExprSpan(base), "%s needs its address in a register", diag.Quote(c.mnemonic))
-		}
 	case "cvta", "cvta.to":
 		if reading.Has(".u32") {
 			c.narrowAddress(c.modifierSpan(""))
 		}
 	case "createpolicy.range":
 		c.checkPolicyRange()
+		c.checkShortAddresses(reading)
 	case "createpolicy.fractional":
 		c.checkPolicyFraction()
+	default:
+		c.checkShortAddresses(reading)
+	}
+}
+
+// checkShortAddresses refuses the 8-bit and 16-bit address registers that ptxas takes in a plain load or store.
+func (c *checker) checkShortAddresses(reading *instr.Reading) {
+	for i, id := range c.operands {
+		shape, isBarrier := &reading.Operands[i].Shapes[0], i > 1
+		if shape.Kind != instr.Address || shape.Space == isa.Local || isBarrier && shape.Space == isa.Shared {
+			continue
+		}
+		if sym := c.symbolAt(id + 1); sym.isRegister() && sym.typ.Bits() < 32 {
+			c.errorf(diag.Operand, c.ExprSpan(id+1), "%s is a %s register, which is too small for this address", c.quote(c.ExprSpan(id+1)), sym.typ)
+		}
 	}
 }
 

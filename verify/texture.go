@@ -12,17 +12,18 @@ import (
 // A geometry is the shape of a texture or surface.
 type geometry struct {
 	name        string
-	coordinates int  // the shortest vector that holds them
-	offsets     int  // likewise, or 0 if it takes no offset
-	layered     bool // the first coordinate is an index
+	coordinates int // the shortest vector that holds them
+	offsets     int // likewise, or 0 if it takes no offset
+	layer       int // which coordinate picks the layer of an array, counted from 1
 }
 
 var geometries = [...]geometry{
-	{".1d", 1, 1, false}, {".2d", 2, 2, false}, {".3d", 4, 4, false},
-	{".a1d", 2, 1, true}, {".a2d", 4, 2, true},
-	{".cube", 4, 0, false}, {".acube", 4, 0, true},
-	{".2dms", 4, 2, true}, {".a2dms", 4, 2, true},
+	{".1d", 1, 1, 0}, {".2d", 2, 2, 0}, {".3d", 4, 4, 0}, {".cube", 4, 0, 0}, {".2dms", 4, 2, 0},
+	{".a1d", 2, 1, 1}, {".a2d", 4, 2, 1}, {".acube", 4, 0, 1}, {".a2dms", 4, 2, 2},
 }
+
+// withSampler is the number of parts in "[texture, sampler, coordinates]".
+const withSampler = 3
 
 func geometryOf(reading *instr.Reading) geometry {
 	for _, g := range geometries {
@@ -56,7 +57,15 @@ func (c *checker) checkTexture(reading *instr.Reading) {
 	case "suq":
 	case "tex", "tld4":
 		c.checkSampler(tuple, last, parts)
+		if parts == withSampler && !c.module.independent {
+			// ptxas takes the sampler for the coordinates then, and those for an offset.
+			if len(c.operands) == 2 {
+				c.checkOffset(g, last)
+			}
+			return
+		}
 		c.checkCoordinates(g, last)
+		c.checkLayer(g, last)
 		c.checkFetchOptions(reading, g)
 	default:
 		c.checkCoordinates(g, last)
@@ -76,7 +85,6 @@ func (c *checker) checkSamplerQuery(reading *instr.Reading, image ast.ExprID) {
 }
 
 func (c *checker) checkSampler(tuple, coordinates ast.ExprID, parts int) {
-	const withSampler = 3
 	image := tuple + 1
 	switch {
 	case parts == withSampler && c.Exprs[coordinates].Kind != ast.Vector:
@@ -92,8 +100,15 @@ func (c *checker) checkSampler(tuple, coordinates ast.ExprID, parts int) {
 func (c *checker) checkCoordinates(g geometry, id ast.ExprID) {
 	if length := c.vectorLength(id); length != 0 && length < g.coordinates {
 		c.errorf(diag.Operand, c.ExprSpan(id), "'%s' needs a vector of %d coordinates, not %d", g.name, g.coordinates, length)
-	} else if g.layered && c.Exprs[id].Kind == ast.Vector && c.isFloat(id+1) {
-		c.errorf(diag.Operand, c.ExprSpan(id+1), "the first coordinate of '%s' is an index, and so must be an integer", g.name)
+	}
+}
+
+func (c *checker) checkLayer(g geometry, coordinates ast.ExprID) {
+	n := 0
+	for id := range c.Each(c.Children(coordinates)) {
+		if n++; n == g.layer && c.isFloat(id) {
+			c.errorf(diag.Operand, c.ExprSpan(id), "this coordinate of '%s' picks a layer, and so must be an integer", g.name)
+		}
 	}
 }
 
@@ -114,13 +129,20 @@ func (c *checker) checkFetchOptions(reading *instr.Reading, g geometry) {
 			c.errorf(diag.Operand, span, "'.3d' takes no depth to compare with")
 		case isDepth:
 			c.require(isa.Since(43, 30), span, "a depth comparison")
-		case length != 0 && g.offsets == 0:
-			c.errorf(diag.Operand, span, "'%s' takes no offset", g.name)
-		case length != 0 && length < g.offsets:
-			c.errorf(diag.Operand, span, "'%s' needs a vector of %d offsets, not %d", g.name, g.offsets, length)
 		default:
-			c.require(isa.Since(43, 30), span, "a texture offset")
+			c.checkOffset(g, id)
 		}
+	}
+}
+
+func (c *checker) checkOffset(g geometry, id ast.ExprID) {
+	switch span, length := c.ExprSpan(id), c.vectorLength(id); {
+	case length != 0 && g.offsets == 0:
+		c.errorf(diag.Operand, span, "'%s' takes no offset", g.name)
+	case length != 0 && length < g.offsets:
+		c.errorf(diag.Operand, span, "'%s' needs a vector of %d offsets, not %d", g.name, g.offsets, length)
+	default:
+		c.require(isa.Since(43, 30), span, "a texture offset")
 	}
 }
 

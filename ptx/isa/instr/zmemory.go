@@ -6,126 +6,144 @@ import "nvptx-as/ptx/isa"
 
 var memoryOpcodes = []Opcode{
 	{"applypriority", []Form{
-		{Slots: memorySlotbc392ab7, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlotbc392ab7, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"createpolicy.cvt", []Form{
-		{Slots: memorySlot662374bc, Operands: memoryOperand967f01ca, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlot662374bc, Operands: memoryOperand63e05dd4, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring3f25142e},
 	}},
 	{"createpolicy.fractional", []Form{
-		{Slots: memorySlotaa500efc, Operands: memoryOperandab34e261, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlotaa500efc, Operands: memoryOperand3e047170, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"createpolicy.range", []Form{
-		{Slots: memorySlot1566b46a, Operands: memoryOperandb305b08a, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlot1566b46a, Operands: memoryOperand6225cc00, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"cvta", []Form{
-		{Slots: memorySlote2f93a05, Operands: memoryOperand6e0dd6da, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlote2f93a05, Operands: memoryOperand6e0dd6da, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"cvta.to", []Form{
-		{Slots: memorySlote2f93a05, Operands: memoryOperand967f01ca, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlote2f93a05, Operands: memoryOperand967f01ca, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"discard", []Form{
-		{Slots: memorySlote24318a3, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlote24318a3, Operands: memoryOperandf49f24b5, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"getctarank", []Form{
-		{Slots: memorySlotec5753f2, Operands: memoryOperand2e83f551, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlot54d02b4a, Operands: memoryOperand2e83f551, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: memorystring3f25142e},
 	}},
 	{"isspacep", []Form{
-		{Slots: memorySlotd75225ab, Operands: memoryOperand8fe7beb5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlotd75225ab, Operands: memoryOperand8fe7beb5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e},
 	}},
 	{"ld", []Form{
-		{Slots: memorySlot22109978, Operands: memoryOperand353ccfd7, Rules: memoryRuled4e26bd2, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlot3c919143, Operands: memoryOperand353ccfd7, Rules: memoryRuled4e26bd2, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"ldu", []Form{
-		{Slots: memorySlot11d7a395, Operands: memoryOperandf4e3b329, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56, Check: "vectorWidth"},
+		{Slots: memorySlot11d7a395, Operands: memoryOperandf4e3b329, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "vectorWidth"},
 	}},
 	{"mapa", []Form{
-		{Slots: memorySlotec5753f2, Operands: memoryOperand86893bdc, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlot54d02b4a, Operands: memoryOperand86893bdc, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: memorystring3f25142e},
 	}},
 	{"prefetch", []Form{
-		{Slots: memorySlotdd99d78a, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56},
-		{Slots: memorySlotaf762ea3, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring53b86f56},
-		{Slots: memorySlot670f9765, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlotdd99d78a, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlotaf762ea3, Operands: memoryOperand2f297b47, Gates: []isa.Gate{{Version: 74, SM: 80}}, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot670f9765, Operands: memoryOperand12e995c2, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"prefetchu", []Form{
-		{Slots: memorySlota8cbc918, Operands: memoryOperand7078e04f, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring53b86f56},
+		{Slots: memorySlota8cbc918, Operands: memoryOperand7078e04f, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st", []Form{
-		{Slots: memorySlot6c1d569c, Operands: memoryOperand6516266f, Rules: memoryRule53640738, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlot1f8ea1cc, Operands: memoryOperand6516266f, Rules: memoryRule53640738, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st.async", []Form{
-		{Slots: memorySlotdf87fa15, Operands: memoryOperand381befb2, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule02762196, Ignored: memorystring53b86f56, Check: "memory"},
-		{Slots: memorySlot284fd5f9, Operands: memoryOperand7e30f4cc, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule729c53e6, Ignored: memorystring53b86f56},
+		{Slots: memorySlot67fd169d, Operands: memoryOperanddd2a60b4, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot1a4ee6e5, Operands: memoryOperanda0b486cf, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlotd94b881f, Operands: memoryOperandcc4de2e9, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot438e5851, Operands: memoryOperand8805829d, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot20de673c, Operands: memoryOperanda8a12d8e, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule729c53e6, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st.bulk", []Form{
-		{Slots: memorySlotd2475241, Operands: memoryOperanddd347473, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: memorystring53b86f56, Check: "memory"},
+		{Slots: memorySlot85d81abc, Operands: memoryOperandb1958f87, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlotecfc9803, Operands: memoryOperanda6f75fcf, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: memorystring3f25142e},
 	}},
 }
 
 var (
+	memoryOperand12e995c2 = []Operand{{Shapes: memoryShapeb2535a51}}
 	memoryOperand2e83f551 = []Operand{{Out: true, Shapes: memoryShapecd41f663}, {Shapes: memoryShapec3809140}}
 	memoryOperand2f297b47 = []Operand{{Shapes: memoryShape36aa9d9f}}
 	memoryOperand353ccfd7 = []Operand{{Out: true, Shapes: memoryShape50768065}, {Shapes: memoryShapee825ebb5}, {Shapes: memoryShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	memoryOperand381befb2 = []Operand{{Out: true, Shapes: memoryShapef295ea0a}, {Shapes: memoryShape5d613580}, {Shapes: memoryShapef295ea0a, Optional: true}}
+	memoryOperand3e047170 = []Operand{{Out: true, Shapes: memoryShape713259e8}, {Shapes: memoryShapea6e272fa, Optional: true}}
+	memoryOperand6225cc00 = []Operand{{Out: true, Shapes: memoryShape713259e8}, {Shapes: memoryShapeb2535a51}, {Shapes: memoryShapecd41f663}, {Shapes: memoryShapecd41f663}}
+	memoryOperand63e05dd4 = []Operand{{Out: true, Shapes: memoryShape713259e8}, {Shapes: memoryShape713259e8}}
 	memoryOperand6516266f = []Operand{{Out: true, Shapes: memoryShape158ff284}, {Shapes: memoryShape79c605bc}, {Shapes: memoryShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	memoryOperand6e0dd6da = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShape29f8eb27}}
 	memoryOperand7078e04f = []Operand{{Shapes: memoryShape70bb90e6}}
-	memoryOperand7e30f4cc = []Operand{{Out: true, Shapes: memoryShape158ff284}, {Shapes: memoryShapede1eb5bf}}
 	memoryOperand86893bdc = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShapec3809140}, {Shapes: memoryShapecd41f663}}
+	memoryOperand8805829d = []Operand{{Out: true, Shapes: memoryShape30094bbf}, {Shapes: memoryShape71a103d0}}
 	memoryOperand8fe7beb5 = []Operand{{Out: true, Shapes: memoryShape0a8019ac}, {Shapes: memoryShape44f2222d}}
 	memoryOperand967f01ca = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShapee7e904fe}}
-	memoryOperandab34e261 = []Operand{{Out: true, Shapes: memoryShape547bd1a5}, {Shapes: memoryShapea6e272fa, Optional: true}}
-	memoryOperandb305b08a = []Operand{{Out: true, Shapes: memoryShape71a103d0}, {Shapes: memoryShape36aa9d9f}, {Shapes: memoryShapecd41f663}, {Shapes: memoryShapecd41f663}}
-	memoryOperanddd347473 = []Operand{{Out: true, Shapes: memoryShapef295ea0a}, {Shapes: memoryShape8d498163}, {Shapes: memoryShapefa1a7afd}}
+	memoryOperanda0b486cf = []Operand{{Out: true, Shapes: memoryShape30094bbf}, {Shapes: memoryShape7f3ff913}, {Shapes: memoryShape30094bbf}}
+	memoryOperanda6f75fcf = []Operand{{Out: true, Shapes: memoryShapec60abd63}, {Shapes: memoryShape8d498163}, {Shapes: memoryShapefa1a7afd}}
+	memoryOperanda8a12d8e = []Operand{{Out: true, Shapes: memoryShape982762a7}, {Shapes: memoryShapede1eb5bf}}
+	memoryOperandb1958f87 = []Operand{{Out: true, Shapes: memoryShape45d7c381}, {Shapes: memoryShape8d498163}, {Shapes: memoryShapefa1a7afd}}
+	memoryOperandcc4de2e9 = []Operand{{Out: true, Shapes: memoryShape30094bbf}, {Shapes: memoryShape217d402a}, {Shapes: memoryShape30094bbf}}
+	memoryOperanddd2a60b4 = []Operand{{Out: true, Shapes: memoryShape30094bbf}, {Shapes: memoryShape5d613580}, {Shapes: memoryShape30094bbf}}
 	memoryOperandf49f24b5 = []Operand{{Shapes: memoryShape36aa9d9f}, {Shapes: memoryShape33a0f256}}
 	memoryOperandf4e3b329 = []Operand{{Out: true, Shapes: memoryShapeece526db}, {Shapes: memoryShape36aa9d9f}}
-	memoryRule02762196    = []Rule{{When: []Condition{{Slot: 4}}, Then: []Condition{{Not: true, Words: []string{".b128"}}}}, {When: []Condition{{Words: []string{".v4"}}}, Then: []Condition{{Words: []string{".b32", ".u32", ".s32", ".f32"}}}}, {When: []Condition{{Not: true, Slot: 2}}, Then: []Condition{{Words: []string{".mbarrier::complete_tx::bytes"}}}}, {When: []Condition{{Words: []string{".cluster", ".shared::cluster"}}}, Then: []Condition{{Words: []string{".mbarrier::complete_tx::bytes"}}, {Not: true, Words: []string{".shared", ".shared::cta"}}}}}
 	memoryRule53640738    = []Rule{{When: []Condition{{Not: true, Slot: 4}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 22}}}, {When: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}, Then: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}, {Not: true, Words: []string{".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}}, {When: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}}, Then: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}}, {When: []Condition{{Words: []string{".sys"}}, {Words: []string{".b128"}}}, Gates: []isa.Gate{{Version: 84}}}, {When: []Condition{{Words: []string{".volatile"}}}, Then: []Condition{{Not: true, Words: []string{".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}}}, {When: []Condition{{Words: []string{".volatile"}}, {Words: []string{".local"}}}, Gates: []isa.Gate{{Version: 91}}}, {When: []Condition{{Words: []string{".mmio"}}}, Then: []Condition{{Words: []string{".relaxed"}}, {Words: []string{".sys"}}, {Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster"}}, {Not: true, Slot: 9}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}, {Not: true, Words: []string{".L2::64B", ".L2::128B", ".L2::256B"}}}}, {When: []Condition{{Words: []string{".nc"}}}, Then: []Condition{{Words: []string{".global"}}, {Not: true, Words: []string{".weak", ".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".lu", ".cv"}}}}, {When: []Condition{{Slot: 5}}, Then: []Condition{{Not: true, Words: []string{".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate", ".L2::cache_hint", ".L2::64B", ".L2::128B", ".L2::256B"}}, {Slot: 4}}, Then: []Condition{{Words: []string{".global"}}}}, {When: []Condition{{Slot: 9}}, Then: []Condition{{Not: true, Words: []string{".b128"}}}}, {When: []Condition{{Words: []string{".v8"}}}, Then: []Condition{{Not: true, Words: []string{".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".v4"}}, {Words: []string{".b64", ".u64", ".s64", ".f64"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}}, Then: []Condition{{Words: []string{".v4", ".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32", ".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}, {Words: []string{".v4"}}}, Then: []Condition{{Words: []string{".b64", ".u64", ".s64", ".f64"}}}}}
 	memoryRule729c53e6    = []Rule{{When: []Condition{{Words: []string{".release"}}}, Then: []Condition{{Slot: 2}}}, {When: []Condition{{Words: []string{".weak"}}}, Then: []Condition{{Not: true, Slot: 2}}}, {When: []Condition{{Words: []string{".mmio"}}}, Then: []Condition{{Words: []string{".release"}}, {Words: []string{".sys"}}}}, {When: []Condition{{Slot: 2}}, Gates: []isa.Gate{{SM: 100}}}}
+	memoryRulec1d1c383    = []Rule{{When: []Condition{{Words: []string{".v4"}}}, Then: []Condition{{Words: []string{".b32", ".u32", ".s32", ".f32"}}}}, {When: []Condition{{Not: true, Slot: 2}}, Then: []Condition{{Words: []string{".mbarrier::complete_tx::bytes"}}}}, {When: []Condition{{Words: []string{".cluster", ".shared::cluster"}}}, Then: []Condition{{Words: []string{".mbarrier::complete_tx::bytes"}}, {Not: true, Words: []string{".shared", ".shared::cta"}}}}}
 	memoryRuled4e26bd2    = []Rule{{When: []Condition{{Not: true, Slot: 4}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]"}}}, Gates: []isa.Gate{{Kind: isa.Until, Version: 22}}}, {When: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}, Then: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}, {Not: true, Words: []string{".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}}, {When: []Condition{{Words: []string{".cta", ".cluster", ".gpu", ".sys"}}}, Then: []Condition{{Words: []string{".relaxed", ".acquire", ".release"}}}}, {When: []Condition{{Words: []string{".sys"}}, {Words: []string{".b128"}}}, Gates: []isa.Gate{{Version: 84}}}, {When: []Condition{{Words: []string{".volatile"}}}, Then: []Condition{{Not: true, Words: []string{".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}}}, {When: []Condition{{Words: []string{".volatile"}}, {Words: []string{".local"}}}, Gates: []isa.Gate{{Version: 91}}}, {When: []Condition{{Words: []string{".mmio"}}}, Then: []Condition{{Words: []string{".relaxed"}}, {Words: []string{".sys"}}, {Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster"}}, {Not: true, Slot: 11}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}, {Not: true, Words: []string{".L2::cache_hint"}}, {Not: true, Words: []string{".L2::64B", ".L2::128B", ".L2::256B"}}}}, {When: []Condition{{Words: []string{".nc"}}}, Then: []Condition{{Words: []string{".global"}}, {Not: true, Words: []string{".weak", ".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".lu", ".cv"}}}}, {When: []Condition{{Slot: 5}}, Then: []Condition{{Not: true, Words: []string{".volatile", ".relaxed", ".acquire", ".release"}}, {Not: true, Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate"}}}, Gates: []isa.Gate{{Version: 20, SM: 20}}}, {When: []Condition{{Words: []string{".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first", ".L1::evict_last", ".L1::no_allocate", ".L2::cache_hint", ".L2::64B", ".L2::128B", ".L2::256B"}}, {Slot: 4}}, Then: []Condition{{Words: []string{".global"}}}}, {When: []Condition{{Slot: 11}}, Then: []Condition{{Not: true, Words: []string{".b128"}}}}, {When: []Condition{{Words: []string{".v8"}}}, Then: []Condition{{Not: true, Words: []string{".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".v4"}}, {Words: []string{".b64", ".u64", ".s64", ".f64"}}}, Then: []Condition{{Not: true, Words: []string{".shared", ".shared::cta", ".shared::cluster", ".local", ".const", ".const[0]", ".const[1]", ".const[2]", ".const[3]", ".const[4]", ".const[5]", ".const[6]", ".const[7]", ".const[8]", ".const[9]", ".const[10]", ".param", ".param::func", ".param::entry"}}}, Gates: []isa.Gate{{Version: 88, SM: 100}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}}, Then: []Condition{{Words: []string{".v4", ".v8"}}, {Words: []string{".b32", ".u32", ".s32", ".f32", ".b64", ".u64", ".s64", ".f64"}}}}, {When: []Condition{{Words: []string{".L2::evict_normal", ".L2::evict_first", ".L2::evict_last"}}, {Words: []string{".v4"}}}, Then: []Condition{{Words: []string{".b64", ".u64", ".s64", ".f64"}}}}}
 	memoryShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	memoryShape158ff284   = []Shape{{Kind: Address, Slot: 4}}
+	memoryShape217d402a   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}}}
 	memoryShape29f8eb27   = []Shape{{Slot: 2}, {Kind: Symbol, Slot: 1}}
+	memoryShape30094bbf   = []Shape{{Kind: Address, Slot: 2, Type: isa.U32}, {Kind: Address, Slot: 2}}
 	memoryShape33a0f256   = []Shape{{Kind: Constant, Values: []int64{128}}}
 	memoryShape36aa9d9f   = []Shape{{Kind: Address, Slot: 1}}
 	memoryShape44f2222d   = []Shape{{Type: isa.U64}, {Type: isa.U32}}
+	memoryShape45d7c381   = []Shape{{Kind: Address, Type: isa.U32}, {Kind: Address}}
 	memoryShape50768065   = []Shape{{Kind: Vector, Slot: 12, Count: []Term{{Op: '+', Slot: 11}}, Flags: Wider}}
-	memoryShape547bd1a5   = []Shape{{Slot: 3}}
 	memoryShape5d613580   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Slot: 4}}}, {Slot: 5}}
 	memoryShape70bb90e6   = []Shape{{Kind: Address, Space: isa.Global}}
 	memoryShape713259e8   = []Shape{{Type: isa.U64}}
 	memoryShape71a103d0   = []Shape{{Slot: 4}}
 	memoryShape79c605bc   = []Shape{{Kind: Vector, Slot: 10, Count: []Term{{Op: '+', Slot: 9}}, Flags: Sinks | Wider}}
+	memoryShape7f3ff913   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar}}
 	memoryShape8d498163   = []Shape{{Type: isa.U64, Flags: NoConstant}, {Type: isa.U32, Gates: []isa.Gate{{Version: 90}}, Flags: NoConstant}, {Kind: Constant, Range: &Range{0, 16777216, 8}}}
+	memoryShape982762a7   = []Shape{{Kind: Address, Slot: 4, Type: isa.U32}, {Kind: Address, Slot: 4}}
 	memoryShapea6e272fa   = []Shape{{Type: isa.F32}}
+	memoryShapeb2535a51   = []Shape{{Kind: Address, Slot: 1, Type: isa.U32}, {Kind: Address, Slot: 1}}
 	memoryShapec3809140   = []Shape{{Slot: 2}, {Kind: Symbol, Space: isa.Shared}}
+	memoryShapec60abd63   = []Shape{{Kind: Address, Slot: 2, Type: isa.U32}, {Kind: Address, Slot: 2, Type: isa.U64}}
 	memoryShapecd41f663   = []Shape{{Type: isa.U32}}
 	memoryShapede1eb5bf   = []Shape{{Slot: 5}}
 	memoryShapee7e904fe   = []Shape{{Slot: 2}}
 	memoryShapee825ebb5   = []Shape{{Kind: Address, Slot: 4, Flags: Unified}}
 	memoryShapeece526db   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Slot: 2}}, Flags: Wider}}
-	memoryShapef295ea0a   = []Shape{{Kind: Address, Slot: 2}}
 	memoryShapefa1a7afd   = []Shape{{Kind: Constant, Values: []int64{0}}}
 	memorySlot11d7a395    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlot1566b46a    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
-	memorySlot22109978    = []Slot{{Words: memoryWord383ba2e9, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord12cb6d0e, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
-	memorySlot284fd5f9    = []Slot{{Words: memoryWordbfb1e6a0, Optional: true}, {Words: memoryWord5f9905fc, Optional: true}, {Words: memoryWord6037a14c, Optional: true}, {Words: memoryWord734fc613, Optional: true}, {Words: memoryWord9bd2b142}}
+	memorySlot1a4ee6e5    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWordc782d62b}}
+	memorySlot1f8ea1cc    = []Slot{{Words: memoryWord1c114d8e, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord7680d4bd, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
+	memorySlot20de673c    = []Slot{{Words: memoryWordf8cbaa9b, Optional: true}, {Words: memoryWord5f9905fc, Optional: true}, {Words: memoryWord6037a14c, Optional: true}, {Words: memoryWord734fc613, Optional: true}, {Words: memoryWord9bd2b142}}
+	memorySlot3c919143    = []Slot{{Words: memoryWord383ba2e9, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWorda1d51264, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
+	memorySlot438e5851    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord9bd2b142}}
+	memorySlot54d02b4a    = []Slot{{Words: memoryWord51d76bdd, Optional: true}, {Words: memoryWord4f713ded}}
 	memorySlot662374bc    = []Slot{{Words: memoryWord8378e757}, {Words: memoryWorda7c2abd3}}
 	memorySlot670f9765    = []Slot{{Words: memoryWord8ee8a7ef, Optional: true}, {Words: memoryWord41e00c99}}
-	memorySlot6c1d569c    = []Slot{{Words: memoryWord1c114d8e, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord940cf915, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
+	memorySlot67fd169d    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord07be6979}, {Words: memoryWord2f697f05}}
+	memorySlot85d81abc    = []Slot{{Words: memoryWord9d0d60aa, Optional: true}}
 	memorySlota8cbc918    = []Slot{{Words: memoryWord91b24599}}
 	memorySlotaa500efc    = []Slot{{Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
 	memorySlotaf762ea3    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord2dcd710e}}
 	memorySlotbc392ab7    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord1c95c78b}}
-	memorySlotd2475241    = []Slot{{Words: memoryWord9d0d60aa, Optional: true}, {Words: memoryWord31374821, Optional: true}}
 	memorySlotd75225ab    = []Slot{{Words: memoryWordcc86f411}}
+	memorySlotd94b881f    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord3ab460f6}}
 	memorySlotdd99d78a    = []Slot{{Words: memoryWord5e255461, Optional: true}, {Words: memoryWord3a39fa47}}
-	memorySlotdf87fa15    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWordca1b34b5}}
 	memorySlote24318a3    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord8378e757}}
 	memorySlote2f93a05    = []Slot{{Words: memoryWordcc86f411}, {Words: memoryWord345081fa}}
-	memorySlotec5753f2    = []Slot{{Words: memoryWord51d76bdd, Optional: true}, {Words: memoryWord345081fa}}
+	memorySlotecfc9803    = []Slot{{Words: memoryWord9d0d60aa, Optional: true}, {Words: memoryWord31374821}}
 	memoryWord07be6979    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}}
 	memoryWord0a5f89e4    = []Word{{Text: ".L1::evict_normal", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_unchanged", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_first", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_last", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::no_allocate", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}}
-	memoryWord12cb6d0e    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Order: 2}, {Text: ".const[0]", Gates: []isa.Gate{{Version: 15}}}, {Text: ".const[1]", Gates: []isa.Gate{{Version: 15}}, Value: 1}, {Text: ".const[2]", Gates: []isa.Gate{{Version: 15}}, Value: 2}, {Text: ".const[3]", Gates: []isa.Gate{{Version: 15}}, Value: 3}, {Text: ".const[4]", Gates: []isa.Gate{{Version: 15}}, Value: 4}, {Text: ".const[5]", Gates: []isa.Gate{{Version: 15}}, Value: 5}, {Text: ".const[6]", Gates: []isa.Gate{{Version: 15}}, Value: 6}, {Text: ".const[7]", Gates: []isa.Gate{{Version: 15}}, Value: 7}, {Text: ".const[8]", Gates: []isa.Gate{{Version: 15}}, Value: 8}, {Text: ".const[9]", Gates: []isa.Gate{{Version: 15}}, Value: 9}, {Text: ".const[10]", Gates: []isa.Gate{{Version: 15}}, Value: 10}, {Text: ".param", Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
 	memoryWord165aaf8a    = []Word{{Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}}
 	memoryWord1c114d8e    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".release", Gates: []isa.Gate{{Version: 60, SM: 70}}}}
 	memoryWord1c95c78b    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}}
@@ -134,13 +152,16 @@ var (
 	memoryWord29b627cb    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}, {Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_last", Value: 2, Order: 3}}
 	memoryWord2dcd710e    = []Word{{Text: ".L2::evict_last", Value: 2, Order: 3}, {Text: ".L2::evict_normal", Value: 2, Order: 3}}
 	memoryWord2e64ad40    = []Word{{Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_unchanged", Value: 2, Order: 3}}
+	memoryWord2f697f05    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord31374821    = []Word{{Text: ".shared::cta", Order: 2}}
 	memoryWord345081fa    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
 	memoryWord360509e4    = []Word{{Text: ".nc", Gates: []isa.Gate{{Version: 31, SM: 32}}}}
 	memoryWord383ba2e9    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".acquire", Gates: []isa.Gate{{Version: 60, SM: 70}}}}
 	memoryWord3a39fa47    = []Word{{Text: ".L1", Value: 1}, {Text: ".L2", Value: 2}}
 	memoryWord3aa04225    = []Word{{Text: ".mbarrier::complete_tx::bytes"}}
+	memoryWord3ab460f6    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord41e00c99    = []Word{{Text: ".tensormap"}}
+	memoryWord4f713ded    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}}
 	memoryWord51d76bdd    = []Word{{Text: ".shared::cluster", Order: 2}}
 	memoryWord523b9e40    = []Word{{Text: ".cta"}, {Text: ".cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}}, {Text: ".gpu"}, {Text: ".sys"}}
 	memoryWord5e255461    = []Word{{Text: ".global", Order: 2}, {Text: ".local", Order: 2}}
@@ -148,22 +169,23 @@ var (
 	memoryWord6037a14c    = []Word{{Text: ".mmio"}}
 	memoryWord71e1fe18    = []Word{{Text: ".L2::cache_hint", Gates: []isa.Gate{{Version: 74, SM: 80}}, Value: 2}}
 	memoryWord734fc613    = []Word{{Text: ".global", Gates: []isa.Gate{{Version: 87, SM: 100}}, Order: 2}}
+	memoryWord7680d4bd    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".param", Gates: []isa.Gate{{Version: 20, SM: 20}}, Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}, {Version: 20, SM: 20}}, Order: 2}}
 	memoryWord79930fef    = []Word{{Text: ".mmio", Gates: []isa.Gate{{Version: 82, SM: 70}}}}
 	memoryWord8378e757    = []Word{{Text: ".L2", Value: 2}}
 	memoryWord8ee8a7ef    = []Word{{Text: ".const", Order: 2}, {Text: ".param", Order: 2}}
 	memoryWord91b24599    = []Word{{Text: ".L1", Value: 1}}
-	memoryWord940cf915    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".param", Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
 	memoryWord98325f16    = []Word{{Text: ".ca"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".lu"}, {Text: ".cv"}}
 	memoryWord9bd2b142    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord9d0d60aa    = []Word{{Text: ".weak"}}
 	memoryWorda130c1b7    = []Word{{Text: ".global", Order: 2}}
+	memoryWorda1d51264    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Order: 2}, {Text: ".const[0]"}, {Text: ".const[1]", Gates: []isa.Gate{{Version: 15}}, Value: 1}, {Text: ".const[2]", Gates: []isa.Gate{{Version: 15}}, Value: 2}, {Text: ".const[3]", Gates: []isa.Gate{{Version: 15}}, Value: 3}, {Text: ".const[4]", Gates: []isa.Gate{{Version: 15}}, Value: 4}, {Text: ".const[5]", Gates: []isa.Gate{{Version: 15}}, Value: 5}, {Text: ".const[6]", Gates: []isa.Gate{{Version: 15}}, Value: 6}, {Text: ".const[7]", Gates: []isa.Gate{{Version: 15}}, Value: 7}, {Text: ".const[8]", Gates: []isa.Gate{{Version: 15}}, Value: 8}, {Text: ".const[9]", Gates: []isa.Gate{{Version: 15}}, Value: 9}, {Text: ".const[10]", Gates: []isa.Gate{{Version: 15}}, Value: 10}, {Text: ".param", Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
 	memoryWorda2432ce2    = []Word{{Text: ".L2::64B", Gates: []isa.Gate{{Version: 74, SM: 75}}, Value: 2}, {Text: ".L2::128B", Gates: []isa.Gate{{Version: 74, SM: 75}}, Value: 2}, {Text: ".L2::256B", Gates: []isa.Gate{{Version: 74, SM: 80}}, Value: 2}}
 	memoryWorda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
-	memoryWordbfb1e6a0    = []Word{{Text: ".weak"}, {Text: ".release", Gates: []isa.Gate{{Version: 87, SM: 100}}}}
-	memoryWordca1b34b5    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83}}, Value: 128, Type: isa.B128, Order: 1}}
+	memoryWordc782d62b    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 92}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWordcc86f411    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Gates: []isa.Gate{{Version: 31}}, Order: 2}, {Text: ".param", Gates: []isa.Gate{{Version: 77, SM: 70}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83, SM: 70}}, Order: 2}}
 	memoryWordf360a9b5    = []Word{{Text: ".wb"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".wt"}}
+	memoryWordf8cbaa9b    = []Word{{Text: ".weak"}, {Text: ".release", Gates: []isa.Gate{{Version: 87}}}}
 	memoryWordfa4e0f81    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWordfd5b90c5    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}, {Text: ".v8", Value: 8}}
-	memorystring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	memorystring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
 )

@@ -6,52 +6,52 @@ import "nvptx-as/ptx/isa"
 
 var textureOpcodes = []Opcode{
 	{"istypep", []Form{
-		{Slots: textureSlotf90bbb7c, Operands: textureOperand9106663f, Gates: []isa.Gate{{Version: 40, SM: 30}}, Ignored: texturestring53b86f56},
+		{Slots: textureSlotf90bbb7c, Operands: textureOperand9106663f, Gates: []isa.Gate{{Version: 40, SM: 30}}, Ignored: texturestring3f25142e},
 	}},
 	{"suld.b", []Form{
-		{Slots: textureSlot248789cb, Operands: textureOperandf92ef747, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring53b86f56, Check: "texture"},
-		{Slots: textureSlot5de716c8, Operands: textureOperand070812c0, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlotea26eeb2, Operands: textureOperandf92ef747, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot1f02b5d5, Operands: textureOperand070812c0, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"suq", []Form{
-		{Slots: textureSlot5f54633d, Operands: textureOperand5ad34d46, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlot5f54633d, Operands: textureOperand5ad34d46, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sured.b", []Form{
-		{Slots: textureSlotc27aa62d, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule8cee6890, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlot1ae69094, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule8cee6890, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sured.p", []Form{
-		{Slots: textureSlot82e4d0c1, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule24747c10, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlotc6c1d670, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule24747c10, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sust.b", []Form{
-		{Slots: textureSlot28c0106f, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring53b86f56, Check: "texture"},
-		{Slots: textureSlot1a4b7144, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlotd5769bae, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot2c5b2359, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sust.p", []Form{
-		{Slots: textureSlote0edd50b, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule647d16a1, Ignored: texturestring53b86f56, Check: "texture"},
-		{Slots: textureSlotbba93468, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule647d16a1, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlot7c2c3b72, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule3f5c4af1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot61227bf5, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule3f5c4af1, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"tex", []Form{
-		{Slots: textureSlotf48234f3, Operands: textureOperande050a711, Rules: textureRule35690afa, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlotf48234f3, Operands: textureOperande050a711, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tex.base", []Form{
-		{Slots: textureSlotf48234f3, Operands: textureOperande050a711, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlotf48234f3, Operands: textureOperande050a711, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tex.grad", []Form{
-		{Slots: textureSlot1af1dfe2, Operands: textureOperand378fca4d, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestring53b86f56, Check: "texture"},
-		{Slots: textureSlotd58f0ebe, Operands: textureOperand934f5469, Gates: []isa.Gate{{Version: 43, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlot1af1dfe2, Operands: textureOperand378fca4d, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
+		{Slots: textureSlotd58f0ebe, Operands: textureOperand934f5469, Gates: []isa.Gate{{Version: 43, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tex.level", []Form{
-		{Slots: textureSlot29221e47, Operands: textureOperand48dd393c, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlot29221e47, Operands: textureOperand48dd393c, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tld4", []Form{
-		{Slots: textureSlotf1124d2b, Operands: textureOperand23dad80f, Gates: []isa.Gate{{Version: 22, SM: 20}}, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlotf1124d2b, Operands: textureOperand23dad80f, Gates: []isa.Gate{{Version: 22, SM: 20}}, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"txq", []Form{
-		{Slots: textureSlot55cdf8fb, Operands: textureOperandeb4927d1, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring53b86f56, Check: "texture"},
-		{Slots: textureSlot5f730b35, Operands: textureOperand8566ddc9, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring53b86f56, Check: "texture"},
-		{Slots: textureSlot5d677599, Operands: textureOperand6119ee8c, Gates: []isa.Gate{{Version: 22}}, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlot55cdf8fb, Operands: textureOperandeb4927d1, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot5f730b35, Operands: textureOperand8566ddc9, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot5d677599, Operands: textureOperand6119ee8c, Gates: []isa.Gate{{Version: 22}}, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"txq.level", []Form{
-		{Slots: textureSlote0522cd0, Operands: textureOperand9e3db09e, Gates: []isa.Gate{{Version: 43, SM: 30}}, Ignored: texturestring53b86f56, Check: "texture"},
+		{Slots: textureSlote0522cd0, Operands: textureOperand9e3db09e, Gates: []isa.Gate{{Version: 43, SM: 30}}, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 }
 
@@ -74,6 +74,7 @@ var (
 	textureOperandf92ef747 = []Operand{{Out: true, Shapes: textureShaped443d7bd}, {Shapes: textureShape68412e98}}
 	textureRule24747c10    = []Rule{{When: []Condition{{Words: []string{".b64"}}}, Then: []Condition{{Words: []string{".min", ".max"}}}}}
 	textureRule35690afa    = []Rule{{When: []Condition{{Words: []string{".v2"}}}, Then: []Condition{{Words: []string{".f16x2"}}}}, {When: []Condition{{Words: []string{".f16x2"}}}, Then: []Condition{{Words: []string{".v2"}}}}, {When: []Condition{{Words: []string{".cube", ".acube"}}}, Then: []Condition{{Slot: 4, Words: []string{".f32"}}}}, {When: []Condition{{Words: []string{".2dms", ".a2dms"}}}, Then: []Condition{{Slot: 4, Words: []string{".s32"}}}}}
+	textureRule3f5c4af1    = []Rule{{When: []Condition{{Words: []string{".a1d", ".a2d"}}}, Gates: []isa.Gate{{Version: 41, SM: 30}}}}
 	textureRule647d16a1    = []Rule{{When: []Condition{{Words: []string{".v4"}}}, Then: []Condition{{Not: true, Words: []string{".b64"}}}}}
 	textureRule8cee6890    = []Rule{{When: []Condition{{Words: []string{".and", ".or"}}}, Then: []Condition{{Words: []string{".b32"}}}}, {When: []Condition{{Words: []string{".b32"}}}, Then: []Condition{{Words: []string{".and", ".or"}}}}, {When: []Condition{{Words: []string{".s64"}}}, Then: []Condition{{Words: []string{".min", ".max"}}}}, {When: []Condition{{Words: []string{".u64", ".s64"}}, {Words: []string{".min", ".max"}}}, Gates: []isa.Gate{{Version: 81, SM: 50}}}}
 	textureShape0342a298   = []Shape{{Type: isa.Pred, Gates: []isa.Gate{{Version: 71, SM: 60}}}}
@@ -106,22 +107,22 @@ var (
 	textureShapee7e904fe   = []Shape{{Slot: 2}}
 	textureShapef006ee98   = []Shape{{Slot: 4}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}}}
 	textureShapef818f294   = []Shape{{Type: isa.SurfRef}, {Type: isa.U64, Flags: NoConstant}}
-	textureSlot1a4b7144    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord668ec07c}}
+	textureSlot1ae69094    = []Slot{{Words: textureWordc11d708d}, {Words: textureWordc985e800}, {Words: textureWorda2b4d4c0}, {Words: textureWord843e547c}}
 	textureSlot1af1dfe2    = []Slot{{Words: textureWord6323b802}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
-	textureSlot248789cb    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord668ec07c}}
-	textureSlot28c0106f    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord668ec07c}}
+	textureSlot1f02b5d5    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlot29221e47    = []Slot{{Words: textureWord031d683d}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
+	textureSlot2c5b2359    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlot55cdf8fb    = []Slot{{Words: textureWord533c3739}, {Words: textureWord6618932c}}
 	textureSlot5d677599    = []Slot{{Words: textureWord16a606c1}, {Words: textureWord6618932c}}
-	textureSlot5de716c8    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord668ec07c}}
 	textureSlot5f54633d    = []Slot{{Words: textureWord6c145dcb}, {Words: textureWord6618932c}}
 	textureSlot5f730b35    = []Slot{{Words: textureWordd7737d4b}, {Words: textureWord6618932c}}
-	textureSlot82e4d0c1    = []Slot{{Words: textureWordc11d708d}, {Words: textureWord4f15c2eb}, {Words: textureWorde91dfd4a}, {Words: textureWord668ec07c}}
-	textureSlotbba93468    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord07be6979}, {Words: textureWord6618932c}, {Words: textureWord668ec07c}}
-	textureSlotc27aa62d    = []Slot{{Words: textureWordc11d708d}, {Words: textureWord4f15c2eb}, {Words: textureWorda2b4d4c0}, {Words: textureWord668ec07c}}
+	textureSlot61227bf5    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord07be6979}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
+	textureSlot7c2c3b72    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
+	textureSlotc6c1d670    = []Slot{{Words: textureWordc11d708d}, {Words: textureWordc985e800}, {Words: textureWorde91dfd4a}, {Words: textureWord843e547c}}
+	textureSlotd5769bae    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlotd58f0ebe    = []Slot{{Words: textureWordcddad150}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord6819e88c}}
 	textureSlote0522cd0    = []Slot{{Words: textureWord01e65cde}, {Words: textureWord6618932c}}
-	textureSlote0edd50b    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord6618932c}, {Words: textureWord668ec07c}}
+	textureSlotea26eeb2    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlotf1124d2b    = []Slot{{Words: textureWord8ef1203b}, {Words: textureWord2d217627}, {Words: textureWord61d79f25}, {Words: textureWord6b67cd20}, {Words: textureWord6819e88c}}
 	textureSlotf48234f3    = []Slot{{Words: textureWord45c8f254}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
 	textureSlotf90bbb7c    = []Slot{{Words: textureWordde94ec87}}
@@ -132,21 +133,21 @@ var (
 	textureWord2d217627    = []Word{{Text: ".2d", Value: 2}, {Text: ".a2d", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}, {Version: 43, SM: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}, {Version: 43, SM: 30}}}}
 	textureWord45c8f254    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 4}, {Text: ".a1d", Gates: []isa.Gate{{Version: 23}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 23}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}}}, {Text: ".2dms", Gates: []isa.Gate{{Version: 32, SM: 30}}, Value: 2}, {Text: ".a2dms", Gates: []isa.Gate{{Version: 32, SM: 30}}, Value: 2}}
 	textureWord47b1eb78    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f16", Gates: []isa.Gate{{Version: 42, SM: 53}}, Value: 16, Type: isa.F16, Order: 1}, {Text: ".f16x2", Gates: []isa.Gate{{Version: 42, SM: 53}}, Value: 16, Type: isa.F16x2, Order: 1}}
-	textureWord4f15c2eb    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 3}}
 	textureWord533c3739    = []Word{{Text: ".width"}, {Text: ".height"}, {Text: ".depth"}, {Text: ".channel_data_type", Gates: []isa.Gate{{Version: 21}}}, {Text: ".channel_order", Gates: []isa.Gate{{Version: 21}}}, {Text: ".array_size", Gates: []isa.Gate{{Version: 41}}}, {Text: ".normalized_coords"}, {Text: ".num_mipmap_levels", Gates: []isa.Gate{{Version: 41, SM: 20}}}, {Text: ".num_samples", Gates: []isa.Gate{{Version: 41, SM: 30}}}}
 	textureWord61a427a1    = []Word{{Text: ".wb", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".cg", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".cs", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".wt", Gates: []isa.Gate{{Version: 20, SM: 20}}}}
 	textureWord61d79f25    = []Word{{Text: ".v4", Value: 4}}
 	textureWord6323b802    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 4}, {Text: ".a1d", Gates: []isa.Gate{{Version: 23}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 23}}, Value: 2}}
 	textureWord6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
-	textureWord668ec07c    = []Word{{Text: ".trap"}, {Text: ".clamp", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".zero", Gates: []isa.Gate{{Version: 20, SM: 20}}}}
 	textureWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	textureWord6b67cd20    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	textureWord6c145dcb    = []Word{{Text: ".width"}, {Text: ".height"}, {Text: ".depth"}, {Text: ".channel_data_type", Gates: []isa.Gate{{Version: 21}}}, {Text: ".channel_order", Gates: []isa.Gate{{Version: 21}}}, {Text: ".array_size", Gates: []isa.Gate{{Version: 41}}}, {Text: ".memory_layout", Gates: []isa.Gate{{Version: 42}}}}
 	textureWord72fe87bc    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 3}, {Text: ".a1d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 2}}
+	textureWord843e547c    = []Word{{Text: ".trap"}, {Text: ".clamp", Gates: []isa.Gate{{Version: 20}}}, {Text: ".zero", Gates: []isa.Gate{{Version: 20}}}}
 	textureWord8ef1203b    = []Word{{Text: ".r"}, {Text: ".g"}, {Text: ".b"}, {Text: ".a"}}
 	textureWord988f47e3    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	textureWorda2b4d4c0    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}}
 	textureWordc11d708d    = []Word{{Text: ".add"}, {Text: ".min"}, {Text: ".max"}, {Text: ".and"}, {Text: ".or"}}
+	textureWordc985e800    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Gates: []isa.Gate{{Version: 30}}, Value: 3}}
 	textureWordcddad150    = []Word{{Text: ".cube", Gates: []isa.Gate{{Version: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}}}}
 	textureWordd7737d4b    = []Word{{Text: ".filter_mode"}, {Text: ".addr_mode_0"}, {Text: ".addr_mode_1", Value: 1}, {Text: ".addr_mode_2", Value: 2}}
 	textureWordde94ec87    = []Word{{Text: ".texref", Type: isa.TexRef}, {Text: ".samplerref", Type: isa.SamplerRef}, {Text: ".surfref", Type: isa.SurfRef}}
@@ -154,5 +155,6 @@ var (
 	textureWorde91dfd4a    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Gates: []isa.Gate{{Version: 81, SM: 50}}, Value: 64, Type: isa.B64, Order: 1}}
 	textureWordf360a9b5    = []Word{{Text: ".wb"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".wt"}}
 	textureWordf573cdfe    = []Word{{Text: ".ca", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".cg", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".cs", Gates: []isa.Gate{{Version: 20, SM: 20}}}, {Text: ".cv", Gates: []isa.Gate{{Version: 20, SM: 20}}}}
-	texturestring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	texturestring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	texturestringc236e31a  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".uni"}
 )
