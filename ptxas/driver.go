@@ -34,6 +34,8 @@ type Driver struct {
 	Setting string
 	// Timeout limits one run. If zero, it is 30 seconds and a minute for each MB of the module.
 	Timeout time.Duration
+	// LeastDepth takes every job at least that far.
+	LeastDepth Depth
 
 	find  sync.Once
 	tools []*Tool
@@ -124,6 +126,7 @@ func (d *Driver) Run(ctx context.Context, job Job) (*Result, error) {
 	if job.GPU.SM == 0 {
 		job.GPU = job.Header.Target
 	}
+	job.Depth = max(job.Depth, d.LeastDepth)
 	var skipped []string
 	for _, tool := range d.Tools() {
 		result, err := tool.run(ctx, job)
