@@ -91,7 +91,7 @@ func (s *session) app() *cli.App {
 		Flags:  assembler.flags(),
 		Action: assembler.run,
 		Commands: []*cli.Command{
-			s.lintCommand(), s.infoCommand(), s.targetsCommand(), s.explainCommand(), s.gccFlagsCommand(),
+			s.lintCommand(), s.stackCommand(), s.infoCommand(), s.targetsCommand(), s.explainCommand(), s.gccFlagsCommand(),
 		},
 		Reader: s.In, Writer: s.Out, ErrWriter: s.Err,
 		// The built-in --version claims -v, and the help command would take a file called "h".

@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,9 +12,9 @@ import (
 	"nvptx-as/internal/check"
 	"nvptx-as/internal/finding"
 	"nvptx-as/internal/getopt"
-	"nvptx-as/internal/link"
 	"nvptx-as/internal/lint"
 	"nvptx-as/internal/report"
+	"nvptx-as/internal/stack"
 	"nvptx-as/ptx/isa"
 	"nvptx-as/ptxas"
 )
@@ -26,6 +25,7 @@ type linter struct {
 	warnings []string
 	format   report.Format
 	links    bool
+	limits   stack.Options
 }
 
 func (s *session) lintCommand() *cli.Command {
@@ -35,7 +35,7 @@ func (s *session) lintCommand() *cli.Command {
 		Description: "Checks a .s file as the assembler would arrange it, and all else as it is written.\n" +
 			"Exits with 0 if all is valid, 1 if there are errors, and 2 if something could not be checked.",
 		Flags: slices.Concat([]cli.Flag{
-			switchOption("link", "check the modules as one program too", func() { l.links = true }),
+			switchOption("link", "check the modules as one program too, and its stacks", func() { l.links = true }),
 			gpuOption("fail on what the GPU `ARCH`, such as sm_70, cannot run", &l.options.GPU),
 			option("cuda", getopt.Required, "fail on what the CUDA `RELEASE`, such as 12.4, refuses", func(value string) (err error) {
 				l.options.Toolkit, err = parseToolkit(value)
@@ -44,7 +44,7 @@ func (s *session) lintCommand() *cli.Command {
 			warningOption(&l.warnings),
 			formatOption(&l.format, report.Text, report.JSON, report.SARIF, report.GitHub),
 			s.colorOption(),
-		}, ptxasOptions(l.options.Ptxas, ptxas.Off)),
+		}, stackOptions(&l.limits), ptxasOptions(l.options.Ptxas, ptxas.Off)),
 		Action: l.run,
 	}
 }
@@ -75,34 +75,42 @@ func (l *linter) run(c *cli.Context) (err error) {
 	if l.options.Warnings, err = applyWarnings(lint.Defaults(), l.warnings); err != nil {
 		return err
 	}
+	if !l.links && (l.limits.Limit != 0 || l.limits.SoftLimit != 0 || l.limits.Depths != nil) {
+		return errors.New("--limit, --soft-limit and --depth need --link")
+	}
 	reporter, tally := l.newReporter(l.format), l.newTally()
-	var modules []*link.Module
-	complete := true
-	p := pipeline[*link.Module]{session: l.session, options: &l.options, tally: tally, emit: func(o outcome[*link.Module]) error {
-		if complete = complete && o.wasRead && !o.hasError; o.digest != nil {
-			modules = append(modules, o.digest)
-		}
+	var set moduleSet
+	p := pipeline[*stack.Module]{session: l.session, options: &l.options, tally: tally, emit: func(o outcome[*stack.Module]) error {
+		set.add(o)
 		return reporter.Add(o.findings...)
 	}}
 	if l.options.Record = l.links; l.links {
-		p.digest = func(_ context.Context, m checked) (*link.Module, error) {
-			return link.NewModule(m.file, m.Info, m.inArchive), nil
-		}
+		// The one run of ptxas that checks a module gives its frames too.
+		p.digest, l.options.Ptxas.LeastDepth = scanForLinking, ptxas.Frames
 	}
 	if err = p.run(c); err != nil {
 		return err
 	}
 	switch {
-	case l.links && complete:
-		findings := l.wanted(link.New(modules).Check())
-		tally.add(false, findings)
-		err = reporter.Add(findings...)
+	case l.links && !set.isIncomplete:
+		err = l.checkProgram(&set, reporter, tally)
 	case l.links:
 		l.say("the modules were not linked, as not all of them are valid")
 	}
 	err = cmp.Or(err, reporter.Close())
 	tally.close()
 	return cmp.Or(err, tally.status())
+}
+
+func (l *linter) checkProgram(set *moduleSet, reporter *report.Reporter, tally *tally) error {
+	linked, program := set.link()
+	stacks, err := program.Analyse(l.limits)
+	if err != nil {
+		return err
+	}
+	findings := l.wanted(append(linked.Check(), stacks.Diagnostics...))
+	tally.add(false, findings)
+	return reporter.Add(findings...)
 }
 
 // wanted applies the -W options to findings about the program as a whole.
