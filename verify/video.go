@@ -8,13 +8,15 @@ import (
 
 // checkVideo refuses "a+4" and "v.x", which most other instructions take for a scalar.
 func (c *checker) checkVideo(reading *instr.Reading) {
-	const selectable = 3 // the fourth operand of the scalar instructions may have an offset
+	const fourth = 3
 	for i, id := range c.operands {
+		// ptxas overlooks an offset on the fourth operand of the scalar instructions.
+		takesOffset := i == fourth && reading.Operands[i].Shapes[0].Flags&instr.NoConstant == 0
 		if c.Exprs[id].Kind == ast.Negate {
 			id++
 		}
 		switch e := &c.Exprs[id]; {
-		case e.Kind == ast.Name && e.Flags&ast.HasOffset != 0 && i < selectable:
+		case e.Kind == ast.Name && e.Flags&ast.HasOffset != 0 && !takesOffset:
 			c.errorf(diag.Operand, c.ExprSpan(id), "an operand of '%s' cannot have an offset", reading.Opcode.Name)
 		case e.Kind == ast.Select && c.symbolAt(id+1).lanes != 0:
 			c.errorf(diag.Operand, c.ExprSpan(id), "an operand of '%s' cannot be an element of a vector", reading.Opcode.Name)

@@ -31,7 +31,7 @@ var convertOpcodes = []Opcode{
 		{Slots: convertSlot29cbf080, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: convertstringcfe84915},
 		{Slots: convertSlot799d50e2, Operands: convertOperand25aded13, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}, Ignored: convertstringcfe84915},
 		{Slots: convertSlot80f485b0, Operands: convertOperandccfe29e3, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}, Ignored: convertstringcfe84915},
-		{Slots: convertSlotbfd5b527, Operands: convertOperand205b9f3f, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}, Ignored: convertstringcfe84915},
+		{Slots: convertSlotbfd5b527, Operands: convertOperand3cf6308b, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 103, Variant: 'a'}}}}, Ignored: convertstringcfe84915},
 		{Slots: convertSlot3357c6b6, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}, Ignored: convertstringcfe84915},
 		{Slots: convertSlot7240054a, Operands: convertOperand844bf50f, Gates: []isa.Gate{{Version: 78, SM: 89}, {Version: 81, Kind: isa.LateOn, Only: []isa.Target{{SM: 89}}}}, Ignored: convertstringcfe84915},
 		{Slots: convertSlot97cb9675, Operands: convertOperand1c48658b, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: convertstringcfe84915},
@@ -59,10 +59,10 @@ var (
 	convertOperand0b2c1d5e = []Operand{{Out: true, Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}, {Shapes: convertShapeb698a49d}, {Shapes: convertShape6e241010}}
 	convertOperand1020255b = []Operand{{Out: true, Shapes: convertShape6e241010}, {Shapes: convertShape7c2f13cf}, {Shapes: convertShape7c2f13cf}}
 	convertOperand1c48658b = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapede1eb5bf}, {Shapes: convertShapede1eb5bf}}
-	convertOperand205b9f3f = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShapecdc1b106}, {Shapes: convertShape51604192}}
 	convertOperand25aded13 = []Operand{{Out: true, Shapes: convertShape6e241010}, {Shapes: convertShape7c2f13cf}, {Shapes: convertShape7c2f13cf}, {Shapes: convertShape51604192}}
 	convertOperand32fa930b = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShape5e6fc85d}}
 	convertOperand34629e3d = []Operand{{Out: true, Shapes: convertShapec1eceff4}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape79d53b98, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
+	convertOperand3cf6308b = []Operand{{Out: true, Shapes: convertShape71a103d0}, {Shapes: convertShape251e24d7}, {Shapes: convertShape51604192}}
 	convertOperand3f345862 = []Operand{{Out: true, Shapes: convertShapeb698a49d}, {Shapes: convertShape6e241010}}
 	convertOperand40fa118e = []Operand{{Out: true, Shapes: convertShapec1eceff4}, {Shapes: convertShape9a0b952a}, {Shapes: convertShape79d53b98, If: []Condition{{Words: []string{".scaled::n2::ue8m0"}}}}}
 	convertOperand5a6b4689 = []Operand{{Out: true, Shapes: convertShape547bd1a5}, {Shapes: convertShape71a103d0}, {Shapes: convertShape71a103d0}}
@@ -77,6 +77,7 @@ var (
 	convertRule6061a73e    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 4, Words: []string{".f64", ".u64", ".s64"}}}, Gates: []isa.Gate{{Version: 15}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 5, Words: []string{".u8", ".s8"}}}, Gates: []isa.Gate{{Version: 15}}}}
 	convertRulee01716f6    = []Rule{{When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u32"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".u64"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".u16", ".u32", ".u64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s8"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".s8"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s16"}}}, Then: []Condition{{Not: true, Slot: 3, Words: []string{".u8", ".s8", ".s16"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s32"}}}, Then: []Condition{{Slot: 3, Words: []string{".u32", ".u64", ".s64"}}}}, {When: []Condition{{Words: []string{".sat"}}, {Slot: 2, Words: []string{".s64"}}}, Then: []Condition{{Slot: 3, Words: []string{".u64"}}}}}
 	convertRulef28bb980    = []Rule{{When: []Condition{{Words: []string{".ftz"}}}, Then: []Condition{{Words: []string{".f32"}}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 3, Words: []string{".f64", ".u64", ".s64"}}}, Gates: []isa.Gate{{Version: 15}}}, {When: []Condition{{Words: []string{".ftz"}}, {Slot: 4, Words: []string{".u8", ".s8"}}}, Gates: []isa.Gate{{Version: 15}}}}
+	convertShape251e24d7   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 4}}}}
 	convertShape3c97f78e   = []Shape{{Slot: 2, Flags: Wider}}
 	convertShape51604192   = []Shape{{Type: isa.Raw32}}
 	convertShape547bd1a5   = []Shape{{Slot: 3}}
@@ -89,7 +90,6 @@ var (
 	convertShape9a0b952a   = []Shape{{Slot: 6}}
 	convertShapeb698a49d   = []Shape{{Slot: 3, Flags: Wider}}
 	convertShapec1eceff4   = []Shape{{Type: isa.B16}}
-	convertShapecdc1b106   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}}}
 	convertShapede1eb5bf   = []Shape{{Slot: 5}}
 	convertShapee7e904fe   = []Shape{{Slot: 2}}
 	convertSlot13968ce5    = []Slot{{Words: convertWord5be0373c}, {Words: convertWord15c3aba1}, {Words: convertWordd4f5115a}, {Words: convertWord6618932c}}
