@@ -1,8 +1,15 @@
+PREFIX ?= /usr/local
 GO ?= go
-# A static binary without urfave/cli's Markdown code starts a millisecond sooner, which is half of a typical run.
-BUILD = CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs
+GORELEASER ?= $(GO) run github.com/goreleaser/goreleaser/v2@v2.17.0
+# Go records the commit or tag by itself. Set VERSION to build from a tree without git.
+VERSION ?=
+FUZZTIME ?= 10m
 
-.PHONY: all test generate clean
+# A static binary without urfave/cli's Markdown code starts a millisecond sooner, which is half of a typical run.
+BUILD = CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-X nvptx-as/internal/command.release=$(VERSION)'
+ROOT = $(DESTDIR)$(PREFIX)
+
+.PHONY: all test generate share install uninstall dist bench fuzz clean
 
 all:
 	$(BUILD) -o bin/nvptx-as ./cmd/nvptx-as
@@ -11,7 +18,42 @@ test:
 	$(GO) test ./...
 
 generate:
-	$(GO) generate ./...
+	$(GO) generate ./ptx/...
+	$(GO) generate ./internal/...
+
+# All that an installation has beside the program. GCC's -B needs a folder in which the program is called "as".
+share:
+	rm -rf build
+	$(GO) run ./internal/docgen share build/share
+	mkdir -p build/share/doc/nvptx-as
+	cp -R README.md CHANGELOG.md docs examples build/share/doc/nvptx-as
+	chmod -R u=rwX,go=rX build
+
+install: all share
+	install -d '$(ROOT)/bin' '$(ROOT)/libexec/nvptx-as'
+	install -m 755 bin/nvptx-as '$(ROOT)/bin/nvptx-as'
+	ln -sf ../../bin/nvptx-as '$(ROOT)/libexec/nvptx-as/as'
+	(cd build && find share -type f) | while read -r file; do \
+		install -d '$(ROOT)'/"$${file%/*}" && install -m 644 "build/$$file" '$(ROOT)'/"$$file" || exit; \
+	done
+
+uninstall:
+	cd '$(ROOT)' && rm -rf bin/nvptx-as libexec/nvptx-as share/doc/nvptx-as share/man/man1/nvptx-as.1 \
+		share/bash-completion/completions/nvptx-as share/zsh/site-functions/_nvptx-as share/fish/vendor_completions.d/nvptx-as.fish
+
+dist: share
+	$(GORELEASER) release --snapshot --clean
+
+# docs/performance.md says which tools this needs, and how to name them.
+bench: all
+	$(GO) run ./internal/bench $(BENCHFLAGS)
+
+fuzz:
+	$(GO) test ./ptx/lexer -run '^$$' -fuzz Scan -fuzztime $(FUZZTIME)
+	$(GO) test ./ptx/parser -run '^$$' -fuzz Parse -fuzztime $(FUZZTIME)
+	$(GO) test ./object -run '^$$' -fuzz Write -fuzztime $(FUZZTIME)
+	$(GO) test ./verify -run '^$$' -fuzz Check -fuzztime $(FUZZTIME)
+	$(GO) test ./internal/input -run '^$$' -fuzz Modules -fuzztime $(FUZZTIME)
 
 clean:
-	rm -rf bin dist
+	rm -rf bin build dist

@@ -50,7 +50,7 @@ var registry = [...]Entry{
 	{
 		Code: Target, Summary: "The target does not exist, or is newer than the module's version.",
 		Cause:   "Each target came with one PTX ISA version, and older versions do not know it.",
-		Example: ".version 6.3\n.target sm_80\n",
+		Example: ".version 6.3\n.target sm_80\n.entry k() { ret; }\n",
 		Fix:     "Raise .version (GCC: -mptx=) or lower .target (GCC: -march= or -misa=).",
 	},
 	{

@@ -18,7 +18,7 @@ func (c *checker) function(id uint32) {
 			c.errorf(diag.Declaration, fn.Name, "%s is .common, which only .global variables can be", c.quote(fn.Name))
 		}
 		if fn.HasBody && fn.Linkage == ast.Extern {
-			c.errorf(diag.Declaration, c.signatureEnd(fn), "%s is .extern, and so cannot have a body", c.quote(fn.Name))
+			c.errorf(diag.Declaration, fn.Name, "%s is .extern, and so cannot have a body", c.quote(fn.Name))
 		}
 	}
 	if fn.Name.End > fn.Name.Start && !c.isReserved(fn.Name) {

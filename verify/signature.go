@@ -1,8 +1,6 @@
 package verify
 
 import (
-	"math"
-
 	"nvptx-as/diag"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
@@ -48,7 +46,9 @@ func (c *checker) checkSignature(fn *ast.Func, isPrototype bool) {
 }
 
 func (c *checker) checkFuncParam(v *ast.Var, fn *ast.Func, isPrototype bool) {
-	c.checkType(v)
+	if v.Type != isa.B128 || fn.HasBody {
+		c.checkType(v)
+	}
 	switch {
 	case v.Space != isa.Reg && v.Space != isa.Param:
 		c.badDeclaration(v, "is a parameter, and so must be in .param or .reg")
@@ -173,14 +173,17 @@ func (c *checker) checkDirectives(fn *ast.Func) {
 		gate, positive := directiveGate(name)
 		c.require(gate, span, name)
 		for value := range c.Each(values) {
-			if n := uint64(c.Int(value)); n > math.MaxUint32 || n == 0 && positive {
-				c.errorf(diag.Directive, c.ExprSpan(value), "%d is out of range for %s", n, name)
+			if positive && c.Int(value) == 0 {
+				c.errorf(diag.Directive, c.ExprSpan(value), "%s must be above 0", name)
 			}
 		}
 		if _, repeated := seen[name]; repeated && !fn.IsKernel {
 			c.errorf(diag.Directive, span, "%s is given twice", name)
 		}
-		seen[name] = span
+		// A cluster of no blocks counts as none.
+		if name != ".reqnctapercluster" || c.Int(values.First) != 0 {
+			seen[name] = span
+		}
 	}
 	has := func(name string) bool { return seen[name] != diag.Span{} }
 	for _, pair := range [...][2]string{{".maxntid", ".reqntid"}, {".reqnctapercluster", ".maxclusterrank"}} {

@@ -71,6 +71,11 @@ func (c *checker) checkVariable(v *ast.Var) {
 	if v.IsArray() && v.Linkage != ast.Extern && v.Flags&ast.HasInit == 0 && c.Dim(v, 0) == 0 {
 		c.badDeclaration(v, "needs a length or an initial value, as it is not .extern")
 	}
+	for n := 1; v.IsArray() && n < v.Shape.Len(); n++ {
+		if c.Dim(v, n) == 0 {
+			c.badDeclaration(v, "has an inner dimension of length 0")
+		}
+	}
 	if v.Type == isa.Pred && v.Space != isa.Reg {
 		c.badDeclaration(v, "is a predicate, which must be in .reg")
 	}
@@ -90,17 +95,17 @@ func (c *checker) checkVariable(v *ast.Var) {
 
 // checkType makes the checks that hold for parameters too.
 func (c *checker) checkType(v *ast.Var) {
-	switch v.Type {
-	case isa.F16x2:
+	// ptxas overlooks some of these types in a vector or an array.
+	switch {
+	case v.Type == isa.F16x2 && v.Lanes == 0:
 		c.require(isa.Since(42, 53), v.Name, "the type .f16x2")
-	case isa.B128:
+	case v.Type == isa.B128 && !v.IsArray():
 		c.require(isa.Since(83, 70), v.Name, "the type .b128")
-	case isa.TexRef, isa.SurfRef, isa.SamplerRef:
+	case v.Type.Class() == isa.Opaque:
 		c.require(isa.Since(15, 0), v.Name, "the type "+v.Type.String())
-		if v.Type == isa.SamplerRef && !c.module.independent {
+		if v.Type == isa.SamplerRef && !v.IsArray() && !c.module.independent {
 			c.badDeclaration(v, "is a sampler, which needs the target option texmode_independent")
 		}
-	default:
 	}
 	switch {
 	case v.Lanes != 0 && (v.Type == isa.Pred || v.Type.Class() == isa.Opaque):

@@ -37,12 +37,12 @@ func TestHeader(t *testing.T) {
 	for text, want := range map[string]diag.Code{
 		"": "", ".version 6.10 .target compute_80": "", ".version 6.0 .target sm_30, sm_35 .target sm_50": "",
 		".version 9.2 .target sm_130a": "", ".version 9.9 .target sm_107, novel": "", ".version 6.0 .target sm_12, map_f64_to_f32": "",
-		".version 7.0 .target sm_75 .address_size 32": "",
+		".version 7.0 .target sm_75 .address_size 32": "", ".version 6.3 .target sm_80": "",
 
 		" ": diag.Header, ".target sm_30": diag.Header, ".version 6.0": diag.Header, ".version 6.0 .target sm_30 .address_size 16": diag.Header,
 		".version 6.0 .target sm_30 .file 1 \"a\" .address_size 64": diag.Header,
 		".version 6.6 .target sm_30":                                diag.Version,
-		".version 6.3 .target sm_80":                                diag.Target, ".version 7.8 .target sm_999": diag.Target,
+		".version 6.3 .target sm_80 .entry k {}":                    diag.Target, ".version 7.8 .target sm_999 .entry k {}": diag.Target,
 		".version 9.2 .target sm_75a": diag.Target, ".version 6.0 .target sm_30, texmode_unified, texmode_independent": diag.Target,
 		".version 6.0 .target sm_13, map_f64_to_f32": diag.RemovedFeature, ".version 8.0 .target sm_90 .address_size 32": diag.RemovedFeature,
 		".version 2.2 .target sm_20 .address_size 64": diag.NeedsVersion, ".version 6.0 .target sm_30, debug": diag.DebugInfo,

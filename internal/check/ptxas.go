@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"nvptx-as/diag"
@@ -28,7 +29,9 @@ func startPtxas(ctx context.Context, file *ast.File, layout *object.Layout, opti
 	if job.Header.Target.SM == 0 {
 		return func(bool) (*ptxas.Result, error) { return nil, nil }
 	}
-	if options.Thorough || job.Header.Version > isa.Newest || max(job.Header.Target.SM, options.GPU.SM) > lastQuickSM {
+	// Only the full run reads the contents of debug sections.
+	hasSection := slices.ContainsFunc(file.Items, func(s ast.Stmt) bool { return s.Kind == ast.Section })
+	if options.Thorough || hasSection || job.Header.Version > isa.Newest || max(job.Header.Target.SM, options.GPU.SM) > lastQuickSM {
 		job.Depth = ptxas.Full
 	}
 	var (

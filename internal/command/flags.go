@@ -163,3 +163,7 @@ func automaticPtxas() (*ptxas.Driver, []cli.Flag) {
 	driver := &ptxas.Driver{Setting: cmp.Or(os.Getenv(ptxasVariable), ptxas.Auto)}
 	return driver, ptxasOptions(driver, "$"+ptxasVariable+" or auto")
 }
+
+// Environment describes the variables that the program reads.
+const Environment = ptxasVariable + " is the default of --ptxas, except for lint. A ptxas is looked for on PATH, then under CUDA_HOME and CUDA_PATH. " +
+	"NO_COLOR turns colour off. What each ptxas supports is remembered under XDG_CACHE_HOME."

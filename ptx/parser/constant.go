@@ -72,6 +72,13 @@ func (p *parser) integer(what string) ast.ExprID {
 	return p.addConstant(number{kind: ast.Int, bits: p.literal(what)}, start)
 }
 
+// integer32 is [parser.integer] for the places where ptxas keeps 32 bits.
+func (p *parser) integer32(what string) {
+	if id := p.integer(what); uint64(p.Int(id)) > math.MaxUint32 {
+		p.report(diag.New(diag.Constant, p.ExprSpan(id), what+" must be below 2^32"))
+	}
+}
+
 func (p *parser) literal(what string) uint64 {
 	if !p.at(lexer.Int) {
 		p.expected(what)

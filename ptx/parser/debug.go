@@ -20,9 +20,9 @@ func (p *parser) loc() {
 }
 
 func (p *parser) sourcePosition() {
-	p.integer("a file number")
-	p.integer("a line number")
-	p.integer("a column number")
+	p.integer32("a file number")
+	p.integer32("a line number")
+	p.integer32("a column number")
 }
 
 // debugLabel reads a label or section name with an optional offset.
@@ -83,7 +83,8 @@ func (p *parser) dataLine() {
 		return
 	}
 	for more := true; more; more = p.got(lexer.Comma) {
-		start, negative := p.tok.Start, p.got(lexer.Minus)
+		start := p.tok.Start
+		negative := p.got(lexer.Minus)
 		value := int64(p.literal("a number"))
 		if negative {
 			value = -value

@@ -40,8 +40,10 @@ func (p *parser) function(atModuleScope bool) ast.Range {
 		p.semicolon()
 	case fn.IsKernel && fn.Directives.Len() > 0:
 		p.expected("'{'")
-	case p.got(lexer.Semicolon), p.at(lexer.Dotted) && startsItem(p.text()), p.at(lexer.EOF) && fn.HasParams && fn.Linkage == ast.Extern:
-		// ptxas does not insist on the semicolon.
+	case p.got(lexer.Semicolon):
+		return p.addFunc(fn)
+	case !fn.IsKernel && (p.at(lexer.Dotted) && startsItem(p.text()) || p.at(lexer.EOF) && fn.Linkage == ast.Extern):
+		// ptxas does not insist on the semicolon after a device function.
 		return p.addFunc(fn)
 	default:
 		p.expected("'{' or ';'")
@@ -163,7 +165,7 @@ func (p *parser) functionDirectives(isKernel bool) ast.Range {
 			p.pragma()
 		}
 		for n := 0; n < numbers && (n == 0 || p.got(lexer.Comma)); n++ {
-			p.integer("a number")
+			p.integer32("a number")
 		}
 		p.end(id)
 	}

@@ -113,7 +113,7 @@ func (p *parser) names(what string) {
 }
 
 func (p *parser) fileName() {
-	p.integer("a file number")
+	p.integer32("a file number")
 	p.quoted("a file name in quotes")
 	for n := 0; n < 2 && p.got(lexer.Comma); n++ {
 		p.integer("a number")

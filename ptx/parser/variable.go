@@ -156,9 +156,7 @@ func (p *parser) declaredName(what string) diag.Span {
 
 // seriesCount reads what follows the '<' of "%r<8>".
 func (p *parser) seriesCount() {
-	if id := p.integer("a count"); uint64(p.Int(id)) > math.MaxUint32 {
-		p.report(diag.New(diag.Constant, p.ExprSpan(id), "a count must be below 2^32"))
-	}
+	p.integer32("a count")
 	p.want(lexer.Greater, "'>'")
 }
 

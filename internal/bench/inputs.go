@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"nvptx-as/internal/input"
+	"nvptx-as/ptx/lexer"
+)
+
+// inputs are the files that the benchmark runs on.
+type inputs struct {
+	objects      []string // GCC's library objects
+	objectBytes  int64
+	largest      string
+	program      string   // a linked OpenMP Fortran program
+	modules      []string // its modules
+	rawOutput    string   // what the compiler gave the assembler for it
+	largestBytes int
+}
+
+func (b *bench) gatherInputs() (*inputs, error) {
+	in := &inputs{program: filepath.Join(b.work, "prog")}
+	in.rawOutput = in.program + ".xnvptx-none.mkoffload.s"
+	source, err := filepath.Abs("examples/norm.f90")
+	if err = errors.Join(err, os.Mkdir(filepath.Join(b.work, "tmp"), 0o755), os.Symlink(b.ours, filepath.Join(b.work, "as"))); err != nil {
+		return nil, err
+	}
+	build := exec.CommandContext(context.Background(), "gfortran-"+b.gcc, "-O2", "-fopenmp", "-no-pie", "-save-temps", source, "-o", in.program,
+		"-foffload=nvptx-none", "-foffload-options=nvptx-none=-lgfortran -lm -latomic -B"+b.work+"/")
+	build.Dir, build.Stderr = b.work, os.Stderr
+	if err := build.Run(); err != nil {
+		return nil, err
+	}
+	if in.modules, err = b.unpack("modules", in, in.program); err != nil {
+		return nil, err
+	}
+	*in = inputs{program: in.program, rawOutput: in.rawOutput, modules: in.modules}
+	libraries, _ := filepath.Glob("/usr/lib/gcc/*/" + b.gcc + "/accel/nvptx-none") // the pattern is well-formed
+	in.objects, err = b.unpack("objects", in, libraries...)
+	return in, err
+}
+
+// unpack writes each module of some inputs to a file of its own.
+func (b *bench) unpack(folder string, in *inputs, paths ...string) (files []string, err error) {
+	folder = filepath.Join(b.work, folder)
+	err = os.Mkdir(folder, 0o755)
+	for m := range input.Modules(paths, nil) {
+		if !m.InArchive && strings.HasSuffix(m.Name, ".o") {
+			continue // a start-up object
+		}
+		file := filepath.Join(folder, fmt.Sprintf("%d.o", len(files)))
+		err = errors.Join(err, m.Err, os.WriteFile(file, []byte(m.Text), 0o644))
+		if files, in.objectBytes = append(files, file), in.objectBytes+int64(len(m.Text)); len(m.Text) > in.largestBytes {
+			in.largest, in.largestBytes = file, len(m.Text)
+		}
+	}
+	if files == nil {
+		err = errors.Join(err, fmt.Errorf("no PTX in %v", paths))
+	}
+	return files, err
+}
+
+var definition = regexp.MustCompile(`(?m)^// BEGIN .*(?:DEF|DECL): (\S+)$`)
+
+// enlarge returns a valid module of at least size bytes: copies of a real object, each with its own symbols.
+func enlarge(object string, size int) string {
+	var symbols []string
+	for _, m := range definition.FindAllStringSubmatch(object, -1) {
+		symbols = append(symbols, m[1])
+	}
+	header, rest, _ := strings.Cut(object, "// END PREAMBLE\n")
+	var pieces []string // the text between one symbol's end and the next
+	from := uint32(0)
+	for t := lexer.Next(rest, 0); t.Kind != lexer.EOF; t = lexer.Next(rest, t.End) {
+		if t.Kind == lexer.Name && slices.Contains(symbols, rest[t.Start:t.End]) {
+			pieces, from = append(pieces, rest[from:t.End]), t.End
+		}
+	}
+	pieces = append(pieces, rest[from:])
+	var text strings.Builder
+	text.WriteString(header)
+	for n := 0; text.Len() < size; n++ {
+		text.WriteString(strings.Join(pieces, fmt.Sprint("_", n)))
+	}
+	return text.String()
+}

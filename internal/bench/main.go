@@ -1,0 +1,79 @@
+// Bench times nvptx-as and its peers in turn, in one run, and prints the ratios.
+// Run it with "make bench"; docs/performance.md has the method and the results.
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"text/tabwriter"
+)
+
+// A bench has the programs to compare, and a folder to work in.
+type bench struct {
+	ours, peer, ptxas, gcc string
+	large                  string // a folder of large modules from other compilers, or ""
+	every                  int    // the runs with ptxas take every so many objects
+	work                   string
+	table                  *tabwriter.Writer
+}
+
+func main() {
+	log.SetFlags(0)
+	b := &bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	flag.StringVar(&b.ours, "ours", "bin/nvptx-as", "the program under test")
+	flag.StringVar(&b.peer, "peer", cmp.Or(os.Getenv("PEER"), "nvptx-none-as"), "the assembler of nvptx-tools ($PEER)")
+	flag.StringVar(&b.ptxas, "ptxas", cmp.Or(os.Getenv("PTXAS"), "ptxas"), "a ptxas of CUDA 12, with nvlink beside it ($PTXAS)")
+	flag.StringVar(&b.gcc, "gcc", "12", "the version of GCC with nvptx offloading")
+	flag.StringVar(&b.large, "large", os.Getenv("LARGE"), "a folder of large .ptx files, such as those of nvcc or Triton ($LARGE)")
+	flag.IntVar(&b.every, "every", 1, "time the runs with ptxas on every `N`th object only")
+	only := flag.String("only", "", "a regular expression for the groups to run: objects, ptxas, large, link, commands, shapes")
+	flag.Parse()
+	if err := b.run(*only); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (b *bench) run(only string) error {
+	selected, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
+	for _, program := range []*string{&b.ours, &b.peer, &b.ptxas} {
+		if *program, err = exec.LookPath(*program); err != nil {
+			return err
+		}
+		if *program, err = filepath.Abs(*program); err != nil {
+			return err
+		}
+	}
+	if b.work, err = os.MkdirTemp("", "nvptx-as-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.work)
+	in, err := b.gatherInputs()
+	if err != nil {
+		return err
+	}
+	for _, group := range []struct {
+		name string
+		run  func(*inputs) error
+	}{
+		{"objects", b.againstNoVerify}, {"ptxas", b.againstPtxas}, {"large", b.largeModules},
+		{"link", b.linkedProgram}, {"commands", b.everyCommand}, {"shapes", b.everyShape},
+	} {
+		if !selected.MatchString(group.name) {
+			continue
+		}
+		fmt.Printf("\n== %s\n", group.name)
+		if err := cmp.Or(group.run(in), b.table.Flush()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
