@@ -36,10 +36,21 @@ func (h *handler) IsBoolFlag() bool { return h.argument == getopt.None }
 // A handledFlag is an option with a [handler].
 type handledFlag struct{ *cli.GenericFlag }
 
-// TakesValue and String make the help show the option with a value only if it takes one.
+// TakesValue lets the help show a value only for an option that takes one.
 func (f handledFlag) TakesValue() bool { return f.argument() != getopt.None }
 
-func (f handledFlag) String() string { return cli.FlagStringer(f) }
+// String returns the option's line in the help, where an optional value is attached as it must be.
+func (f handledFlag) String() string {
+	line := cli.FlagStringer(f)
+	switch {
+	case f.argument() != getopt.Optional:
+		return line
+	case len(f.Name) == 1:
+		return strings.Replace(line, " ", "", 1)
+	default:
+		return strings.Replace(line, " ", "=", 1)
+	}
+}
 
 func (f handledFlag) argument() getopt.Argument {
 	h, _ := f.Value.(*handler) // option makes no other kind
@@ -98,7 +109,7 @@ func optionsOf(flags []cli.Flag) []getopt.Option {
 }
 
 func (s *session) colorOption() cli.Flag {
-	return choiceOption("color", getopt.Optional, "colour the messages, as --color=`WHEN`", &s.color, "auto", "always", "never")
+	return choiceOption("color", getopt.Optional, "`WHEN` to colour the messages", &s.color, "auto", "always", "never")
 }
 
 func formatOption(format *report.Format, choices ...report.Format) cli.Flag {
@@ -125,7 +136,7 @@ func parseGPU(name string) (isa.Target, error) {
 }
 
 func warningOption(values *[]string) cli.Flag {
-	return listOption("W", getopt.Optional, "show a warning, as -W`CODE`; also -Wno-CODE, -Wall and -Werror", values)
+	return listOption("W", getopt.Optional, "show the warning `CODE`; also -Wno-CODE, -Wall and -Werror", values)
 }
 
 func applyWarnings(warnings lint.Warnings, values []string) (lint.Warnings, error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/isa/instr"
 )
 
 // sampleSize is roughly how many valid cases, and how many invalid ones, a recorded sample has.
@@ -31,7 +32,16 @@ func WriteSample(path string, outcomes []Outcome, known Known) error {
 	var text strings.Builder
 	for _, o := range outcomes {
 		verdict := verdictOf(o)
-		if seen[verdict]++; seen[verdict]%(total[verdict]/sampleSize+1) == 0 && o.Ptxas != Crashed && (!o.Disagrees() || !known.Has(o)) {
+		if o.Ptxas == Crashed || o.Disagrees() && known.Has(o) {
+			continue
+		}
+		// Each opcode is kept once at least, however rare it is.
+		opcode := ""
+		if readings, _ := instr.Match(strings.TrimSuffix(strings.Fields(o.Line)[0], ";")); o.Ptxas == "" && readings != nil {
+			opcode = readings[0].Opcode.Name
+		}
+		seen[verdict]++
+		if seen[opcode]++; seen[opcode] == 1 || seen[verdict]%(total[verdict]/sampleSize+1) == 0 {
 			fmt.Fprintf(&text, "%s\t%s\t%s\t%s\n", o.Header.Version, o.Header.Target, verdict, o.Line)
 		}
 	}
