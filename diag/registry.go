@@ -315,13 +315,13 @@ var registry = [...]Entry{
 		Fix:   "Compile with -foffload-options=nvptx-none=-msoft-stack-reserve-local=N, with the N from the message.",
 	},
 	{
-		Code: Recursion, Severity: Info, IsOptIn: true, Summary: "A kernel reaches recursion of unstated depth.",
+		Code: Recursion, Severity: Info, Summary: "A kernel reaches recursion of unstated depth.",
 		Cause:   "Whether the stack suffices depends on the data. The message says how many turns fit.",
 		Example: ".func walk() {\n    call walk;\n}\n.entry k() {\n    call walk;\n}\n", Command: "stack",
 		Fix: "State the depth with --depth FUNCTION=N to get a verdict.",
 	},
 	{
-		Code: StackUnknown, Severity: Info, IsOptIn: true, Summary: "Part of a kernel's stack use is unknown.",
+		Code: StackUnknown, Severity: Info, Summary: "Part of a kernel's stack use is unknown.",
 		Cause: "It reaches alloca, a function that is in none of the inputs, or an indirect call without a known target. " +
 			"Or an estimate exceeds a limit, but what is certain does not.",
 		Example: ".extern .func helper();\n.entry k() {\n    call helper;\n}\n", Command: "stack",

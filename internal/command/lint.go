@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/urfave/cli/v2"
 
+	"nvptx-as/diag"
 	"nvptx-as/internal/check"
 	"nvptx-as/internal/finding"
 	"nvptx-as/internal/getopt"
@@ -72,7 +73,9 @@ func (s *session) newReporter(format report.Format) *report.Reporter {
 }
 
 func (l *linter) run(c *cli.Context) (err error) {
-	if l.options.Warnings, err = applyWarnings(lint.Defaults(), l.warnings); err != nil {
+	// What the stack analysis leaves open is for the stack command to tell, unless a -W asks for it.
+	quiet := []string{"no-" + string(diag.Recursion), "no-" + string(diag.StackUnknown)}
+	if l.options.Warnings, err = applyWarnings(lint.Defaults(), append(quiet, l.warnings...)); err != nil {
 		return err
 	}
 	if !l.links && (l.limits.Limit != 0 || l.limits.SoftLimit != 0 || l.limits.Depths != nil) {
