@@ -15,10 +15,10 @@ func (c *checker) checkMatrix(reading *instr.Reading) {
 		case operand.Shapes[0].Kind == instr.Address:
 			c.checkMatrixAddress(reading, id)
 		case operand.Shapes[0].Type == isa.Pred:
+		case reading.Opcode.Name == "movmatrix" && (c.Exprs[id].Kind == ast.Vector || c.symbolAt(id).lanes != 0):
+			c.errorf(diag.Operand, c.ExprSpan(id), "'movmatrix' takes one register, not a vector")
 		case c.Exprs[id].Kind != ast.Vector:
 			c.checkMatrixElement(reading, operand, id)
-		case reading.Opcode.Name == "movmatrix":
-			c.errorf(diag.Operand, c.ExprSpan(id), "'movmatrix' takes a register without braces")
 		default:
 			for child := range c.Each(c.Children(id)) {
 				if !c.checkMatrixElement(reading, operand, child) {
@@ -29,6 +29,22 @@ func (c *checker) checkMatrix(reading *instr.Reading) {
 	}
 	if reading.Has(".block_scale") {
 		c.checkScaleSelectors(reading)
+	}
+	for _, modifier := range reading.Modifiers {
+		if modifier == ".v2" || modifier == ".v4" || modifier == ".v8" {
+			c.checkFragmentLength(reading, modifier)
+		}
+	}
+}
+
+// checkFragmentLength checks a .v2, .v4 or .v8, which ptxas lets pass if it is true of every fragment.
+func (c *checker) checkFragmentLength(reading *instr.Reading, modifier string) {
+	lanes := int(modifier[2] - '0')
+	differs := slices.ContainsFunc(c.operands, func(id ast.ExprID) bool {
+		return c.Exprs[id].Kind == ast.Vector && c.Count(c.Children(id)) != lanes
+	})
+	if differs || lanes*32 > maxVectorBits && slices.ContainsFunc([]string{".f32", ".s32", ".tf32", ".f64"}, reading.Has) {
+		c.errorf(diag.UnknownModifier, c.modifierSpan(modifier), "'%s' does not take '%s'", reading.Opcode.Name, modifier)
 	}
 }
 

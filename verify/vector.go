@@ -31,7 +31,7 @@ func (c *checker) fitsWidth(shape *instr.Shape, id ast.ExprID, out bool) bool {
 	switch e, sym := &c.Exprs[id], c.symbolAt(id); {
 	case e.Kind == ast.Float32:
 		return !out && shape.Type.Bits() == 32
-	case e.Kind == ast.Name && sym.isRegister():
+	case e.Kind == ast.Name && (!out || e.Flags == 0) && sym.isRegister():
 		return element{kind: ast.Name, typ: sym.typ}.width() == shape.Type.Bits()
 	default:
 		return c.fitsValue(shape, id, out)

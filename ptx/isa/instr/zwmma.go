@@ -6,30 +6,30 @@ import "nvptx-as/ptx/isa"
 
 var wmmaOpcodes = []Opcode{
 	{"wmma.load.a", []Form{
-		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot23c34ac2, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotac809889, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotc51f3e98, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotbae5dbff, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot23c34ac2, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotac809889, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotc51f3e98, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotbae5dbff, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 	}},
 	{"wmma.load.b", []Form{
-		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotc16ad8e4, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot386cf7fb, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotdf843663, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot49c82860, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlote8198287, Operands: wmmaOperandd98fbd40, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotc16ad8e4, Operands: wmmaOperand9b803487, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot386cf7fb, Operands: wmmaOperande13f3605, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot48522c21, Operands: wmmaOperandf98fee71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperandafc2aa70, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotdf843663, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot49c82860, Operands: wmmaOperand25985b81, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 	}},
 	{"wmma.load.c", []Form{
-		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand0859b3ea, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandfb64b4b6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot19d61b38, Operands: wmmaOperande7f1a078, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlota7a37985, Operands: wmmaOperand193ef103, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand482829a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda617c9c3, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand0859b3ea, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandfb64b4b6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperande7f1a078, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperand193ef103, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand482829a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda617c9c3, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 	}},
 	{"wmma.mma", []Form{
 		{Slots: wmmaSlot2f8edbce, Operands: wmmaOperand7c5bf5fc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
@@ -42,12 +42,12 @@ var wmmaOpcodes = []Opcode{
 		{Slots: wmmaSlot1ea9070e, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
 	}},
 	{"wmma.store.d", []Form{
-		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand25a31eb6, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandd9ca42f6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlot19d61b38, Operands: wmmaOperandb761d070, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlota7a37985, Operands: wmmaOperandd4a24715, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand6c54b158, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
-		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda85ffafd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastring3f25142e, Check: "matrix"},
+		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand25a31eb6, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandd9ca42f6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperandb761d070, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperandd4a24715, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand6c54b158, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda85ffafd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 	}},
 }
 
@@ -157,6 +157,6 @@ var (
 	wmmaWorde25c7a51    = []Word{{Text: ".row", Order: 3}}
 	wmmaWordf30cc893    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Kind: isa.Until, Version: 65}}, Repeats: true}}
 	wmmaWordfdfbb3ab    = []Word{{Text: ".f16", Value: 4, Type: isa.F16x2, Order: 1}, {Text: ".f32", Value: 8, Type: isa.F32, Order: 1}}
-	wmmastring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	wmmastringcb600c3e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".v2", ".v4", ".v8"}
 	wmmastringcfe84915  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred", ".texref", ".samplerref", ".surfref"}
 )
