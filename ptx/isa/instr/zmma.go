@@ -46,7 +46,7 @@ var mmaOpcodes = []Opcode{
 		{Slots: mmaSlotcc173536, Operands: mmaOperand8aaeddf9, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 120, Variant: 'a'}, {SM: 121, Variant: 'a'}}}}, Rules: mmaRulebc3a23ce, Ignored: mmastringbc913456, Trailing: mmaWord467b7dff, Check: "matrix"},
 	}},
 	{"movmatrix", []Form{
-		{Slots: mmaSlota4bf0ba3, Operands: mmaOperand735c5550, Gates: []isa.Gate{{Version: 78, SM: 75}}, Ignored: mmastring9f64e686, Check: "matrix"},
+		{Slots: mmaSlota4bf0ba3, Operands: mmaOperand735c5550, Gates: []isa.Gate{{Version: 78, SM: 75}}, Ignored: mmastringfafef454, Check: "matrix"},
 	}},
 	{"stmatrix", []Form{
 		{Slots: mmaSlot5e0d663e, Operands: mmaOperand91e8957f, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: mmastringe1bc284c, Check: "matrix"},
@@ -231,4 +231,5 @@ var (
 	mmastring9f64e686  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".b1", ".s4", ".u4", ".s2", ".u2", ".bf16", ".bf16x2", ".tf32"}
 	mmastringbc913456  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".tf32", ".bf16x2"}
 	mmastringe1bc284c  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".row", ".col", ".b2"}
+	mmastringfafef454  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".b1", ".s4", ".u4", ".s2", ".u2", ".bf16", ".bf16x2", ".tf32", ".row", ".col"}
 )

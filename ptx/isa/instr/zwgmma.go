@@ -6,30 +6,30 @@ import "nvptx-as/ptx/isa"
 
 var wgmmaOpcodes = []Opcode{
 	{"wgmma.commit_group", []Form{
-		{Slots: wgmmaSlot695a2c16, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring53b86f56},
+		{Slots: wgmmaSlot695a2c16, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring3f25142e},
 	}},
 	{"wgmma.fence", []Form{
-		{Slots: wgmmaSlot695a2c16, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring53b86f56},
+		{Slots: wgmmaSlot695a2c16, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring3f25142e},
 	}},
 	{"wgmma.mma_async", []Form{
-		{Slots: wgmmaSlot68d4d446, Operands: wgmmaOperand18485dfd, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot68d4d446, Operands: wgmmaOperanda3b4894e, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot8af2093e, Operands: wgmmaOperand22cf9f76, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot8af2093e, Operands: wgmmaOperanda16c6ac9, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlotb1a66bdd, Operands: wgmmaOperandcc3a385a, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlotde1ef6c7, Operands: wgmmaOperand5c021439, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot75d5628f, Operands: wgmmaOperand86f3ab32, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot285cfd9a, Operands: wgmmaOperand86f3ab32, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlotd1169963, Operands: wgmmaOperand2c5f5d4c, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlotd1169963, Operands: wgmmaOperand33e79697, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot518b79d7, Operands: wgmmaOperandfe2c1ef5, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot518b79d7, Operands: wgmmaOperandf803e876, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot85b9ee36, Operands: wgmmaOperandc06e0721, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlotd8685e38, Operands: wgmmaOperandc2c3cf37, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
-		{Slots: wgmmaSlot8b4addf2, Operands: wgmmaOperand575cfd6e, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastring978a6bbf, Check: "matrix"},
+		{Slots: wgmmaSlot68d4d446, Operands: wgmmaOperand18485dfd, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot68d4d446, Operands: wgmmaOperanda3b4894e, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot8af2093e, Operands: wgmmaOperand22cf9f76, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot8af2093e, Operands: wgmmaOperanda16c6ac9, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlotb1a66bdd, Operands: wgmmaOperandcc3a385a, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlotde1ef6c7, Operands: wgmmaOperand5c021439, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot75d5628f, Operands: wgmmaOperand86f3ab32, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot285cfd9a, Operands: wgmmaOperand86f3ab32, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlotd1169963, Operands: wgmmaOperand2c5f5d4c, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlotd1169963, Operands: wgmmaOperand33e79697, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot518b79d7, Operands: wgmmaOperandfe2c1ef5, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot518b79d7, Operands: wgmmaOperandf803e876, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot85b9ee36, Operands: wgmmaOperandc06e0721, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlotd8685e38, Operands: wgmmaOperandc2c3cf37, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
+		{Slots: wgmmaSlot8b4addf2, Operands: wgmmaOperand575cfd6e, Gates: []isa.Gate{{Version: 82, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Rules: wgmmaRule476d4c04, Ignored: wgmmastringab8306d5, Check: "matrix"},
 	}},
 	{"wgmma.wait_group", []Form{
-		{Slots: wgmmaSlot695a2c16, Operands: wgmmaOperand060824ca, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring53b86f56},
+		{Slots: wgmmaSlot695a2c16, Operands: wgmmaOperand060824ca, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}}}}, Ignored: wgmmastring3f25142e},
 	}},
 }
 
@@ -98,6 +98,6 @@ var (
 	wgmmaWordea72cd21    = []Word{{Text: ".m64n8k32", Value: 8}, {Text: ".m64n16k32", Value: 16}, {Text: ".m64n24k32", Value: 24}, {Text: ".m64n32k32", Value: 32}, {Text: ".m64n40k32", Value: 40}, {Text: ".m64n48k32", Value: 48}, {Text: ".m64n56k32", Value: 56}, {Text: ".m64n64k32", Value: 64}, {Text: ".m64n72k32", Value: 72}, {Text: ".m64n80k32", Value: 80}, {Text: ".m64n88k32", Value: 88}, {Text: ".m64n96k32", Value: 96}, {Text: ".m64n104k32", Value: 104}, {Text: ".m64n112k32", Value: 112}, {Text: ".m64n120k32", Value: 120}, {Text: ".m64n128k32", Value: 128}, {Text: ".m64n136k32", Value: 136}, {Text: ".m64n144k32", Value: 144}, {Text: ".m64n152k32", Value: 152}, {Text: ".m64n160k32", Value: 160}, {Text: ".m64n168k32", Value: 168}, {Text: ".m64n176k32", Value: 176}, {Text: ".m64n184k32", Value: 184}, {Text: ".m64n192k32", Value: 192}, {Text: ".m64n200k32", Value: 200}, {Text: ".m64n208k32", Value: 208}, {Text: ".m64n216k32", Value: 216}, {Text: ".m64n224k32", Value: 224}, {Text: ".m64n232k32", Value: 232}, {Text: ".m64n240k32", Value: 240}, {Text: ".m64n248k32", Value: 248}, {Text: ".m64n256k32", Value: 256}}
 	wgmmaWordeb107bca    = []Word{{Text: ".aligned"}}
 	wgmmaWordfa7be95d    = []Word{{Text: ".m64n8k8", Value: 8}, {Text: ".m64n16k8", Value: 16}, {Text: ".m64n24k8", Value: 24}, {Text: ".m64n32k8", Value: 32}, {Text: ".m64n40k8", Value: 40}, {Text: ".m64n48k8", Value: 48}, {Text: ".m64n56k8", Value: 56}, {Text: ".m64n64k8", Value: 64}, {Text: ".m64n72k8", Value: 72}, {Text: ".m64n80k8", Value: 80}, {Text: ".m64n88k8", Value: 88}, {Text: ".m64n96k8", Value: 96}, {Text: ".m64n104k8", Value: 104}, {Text: ".m64n112k8", Value: 112}, {Text: ".m64n120k8", Value: 120}, {Text: ".m64n128k8", Value: 128}, {Text: ".m64n136k8", Value: 136}, {Text: ".m64n144k8", Value: 144}, {Text: ".m64n152k8", Value: 152}, {Text: ".m64n160k8", Value: 160}, {Text: ".m64n168k8", Value: 168}, {Text: ".m64n176k8", Value: 176}, {Text: ".m64n184k8", Value: 184}, {Text: ".m64n192k8", Value: 192}, {Text: ".m64n200k8", Value: 200}, {Text: ".m64n208k8", Value: 208}, {Text: ".m64n216k8", Value: 216}, {Text: ".m64n224k8", Value: 224}, {Text: ".m64n232k8", Value: 232}, {Text: ".m64n240k8", Value: 240}, {Text: ".m64n248k8", Value: 248}, {Text: ".m64n256k8", Value: 256}}
-	wgmmastring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
-	wgmmastring978a6bbf  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred", ".texref", ".samplerref", ".surfref", ".v2", ".v4", ".v8"}
+	wgmmastring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	wgmmastringab8306d5  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred", ".texref", ".samplerref", ".surfref", ".row", ".col", ".v2", ".v4", ".v8"}
 )

@@ -26,16 +26,16 @@ var wmmaOpcodes = []Opcode{
 	{"wmma.load.c", []Form{
 		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand0859b3ea, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandfb64b4b6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
-		{Slots: wmmaSlot19d61b38, Operands: wmmaOperande7f1a078, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
-		{Slots: wmmaSlota7a37985, Operands: wmmaOperand193ef103, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand482829a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda617c9c3, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperande7f1a078, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring13843b6c, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperand193ef103, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring13843b6c, Check: "matrix"},
 	}},
 	{"wmma.mma", []Form{
 		{Slots: wmmaSlot2f8edbce, Operands: wmmaOperand7c5bf5fc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
 		{Slots: wmmaSlot4b266f83, Operands: wmmaOperanda1298bf6, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
 		{Slots: wmmaSlot323bc7aa, Operands: wmmaOperandba804155, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
-		{Slots: wmmaSlot654b35e4, Operands: wmmaOperanda84634ee, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
+		{Slots: wmmaSlot654b35e4, Operands: wmmaOperandb5246af2, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
 		{Slots: wmmaSlot1404aec2, Operands: wmmaOperand288dbbe4, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
 		{Slots: wmmaSlot30077750, Operands: wmmaOperandbc409a7a, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
 		{Slots: wmmaSlotc4de806d, Operands: wmmaOperand4174a706, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule911ee597, Ignored: wmmastringcfe84915, Check: "matrix"},
@@ -44,10 +44,10 @@ var wmmaOpcodes = []Opcode{
 	{"wmma.store.d", []Form{
 		{Slots: wmmaSlot7cbe01f9, Operands: wmmaOperand25a31eb6, Gates: []isa.Gate{{Version: 51, SM: 70}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 		{Slots: wmmaSlot204bfe36, Operands: wmmaOperandd9ca42f6, Gates: []isa.Gate{{Version: 63, SM: 72}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
-		{Slots: wmmaSlot19d61b38, Operands: wmmaOperandb761d070, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
-		{Slots: wmmaSlota7a37985, Operands: wmmaOperandd4a24715, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 		{Slots: wmmaSlotee62c6c7, Operands: wmmaOperand6c54b158, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
 		{Slots: wmmaSlotcf8ce407, Operands: wmmaOperanda85ffafd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: wmmaRule0efd527d, Ignored: wmmastringcb600c3e, Check: "matrix"},
+		{Slots: wmmaSlot19d61b38, Operands: wmmaOperandb761d070, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring13843b6c, Check: "matrix"},
+		{Slots: wmmaSlota7a37985, Operands: wmmaOperandd4a24715, Gates: []isa.Gate{{Version: 63, SM: 75}}, Rules: wmmaRule0efd527d, Ignored: wmmastring13843b6c, Check: "matrix"},
 	}},
 }
 
@@ -64,9 +64,9 @@ var (
 	wmmaOperand9b803487 = []Operand{{Out: true, Shapes: wmmaShapeb4d23eef}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperanda1298bf6 = []Operand{{Out: true, Shapes: wmmaShape7a4472cb}, {Shapes: wmmaShape3f237237}, {Shapes: wmmaShape944e41f6}, {Shapes: wmmaShape7a4472cb}}
 	wmmaOperanda617c9c3 = []Operand{{Out: true, Shapes: wmmaShape66558e9a}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
-	wmmaOperanda84634ee = []Operand{{Out: true, Shapes: wmmaShape66558e9a}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape66558e9a}}
 	wmmaOperanda85ffafd = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape66558e9a}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperandafc2aa70 = []Operand{{Out: true, Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShapea234a120}, {Shapes: wmmaShapecd41f663, Optional: true}}
+	wmmaOperandb5246af2 = []Operand{{Out: true, Shapes: wmmaShape24e80cba}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape2549e8b7}, {Shapes: wmmaShape24e80cba}}
 	wmmaOperandb761d070 = []Operand{{Out: true, Shapes: wmmaShape16469079}, {Shapes: wmmaShape57e4b84a}, {Shapes: wmmaShapecd41f663, Optional: true}}
 	wmmaOperandba804155 = []Operand{{Out: true, Shapes: wmmaShape14c3549f}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape79f7c7a7}, {Shapes: wmmaShape7a4472cb}}
 	wmmaOperandbc409a7a = []Operand{{Out: true, Shapes: wmmaShape54df772c}, {Shapes: wmmaShape725242cc}, {Shapes: wmmaShape25483033}, {Shapes: wmmaShape54df772c}}
@@ -83,6 +83,7 @@ var (
 	wmmaShape0ca1fd87   = []Shape{{Kind: Vector, Type: isa.F16x2, Count: []Term{{Op: '+', Value: 8}}}}
 	wmmaShape14c3549f   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 8}}, Flags: Whole}}
 	wmmaShape16469079   = []Shape{{Kind: Address, Slot: 5, Type: isa.U32}, {Kind: Address, Slot: 5}}
+	wmmaShape24e80cba   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 2}}, Flags: Sized}}
 	wmmaShape25483033   = []Shape{{Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 4}, {Op: '/', Slot: 5}}}}
 	wmmaShape2549e8b7   = []Shape{{Kind: Vector, Type: isa.F64, Count: []Term{{Op: '+', Value: 1}}}}
 	wmmaShape315f9016   = []Shape{{Kind: Vector, Type: isa.Raw32, Count: []Term{{Op: '+', Slot: 4}, {Op: '*', Value: 2}}}}
@@ -157,6 +158,7 @@ var (
 	wmmaWorde25c7a51    = []Word{{Text: ".row", Order: 3}}
 	wmmaWordf30cc893    = []Word{{Text: ".satfinite", Gates: []isa.Gate{{Kind: isa.Until, Version: 65}}, Repeats: true}}
 	wmmaWordfdfbb3ab    = []Word{{Text: ".f16", Value: 4, Type: isa.F16x2, Order: 1}, {Text: ".f32", Value: 8, Type: isa.F32, Order: 1}}
+	wmmastring13843b6c  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b1", ".b2", ".s2", ".u2", ".s4", ".u4", ".bf16", ".bf16x2", ".tf32", ".v2"}
 	wmmastringcb600c3e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".v2", ".v4", ".v8"}
 	wmmastringcfe84915  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".pred", ".texref", ".samplerref", ".surfref"}
 )
