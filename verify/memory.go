@@ -19,9 +19,7 @@ func (c *checker) checkMemory(reading *instr.Reading) {
 		c.checkParamKind(reading, 0)
 		c.checkStoredSinks(reading)
 	case "cvta", "cvta.to":
-		if reading.Has(".u32") {
-			c.narrowAddress(c.modifierSpan(""))
-		}
+		c.checkAddressConversion(reading)
 	case "createpolicy.range":
 		c.checkPolicyRange()
 		c.checkShortAddresses(reading)
@@ -56,6 +54,14 @@ func (c *checker) checkParamKind(reading *instr.Reading, operand int) {
 		c.errorf(diag.StateSpace, c.ExprSpan(base), "%s belongs to a call, and so is not in .param::entry", c.quote(c.ExprSpan(base)))
 	case !ofCall && c.body.fn.IsKernel && reading.Has(".param::func"):
 		c.errorf(diag.StateSpace, c.ExprSpan(base), "in a kernel, .param::func holds only the variables of a call")
+	}
+}
+
+func (c *checker) checkAddressConversion(reading *instr.Reading) {
+	if source := c.operands[1]; c.symbolAt(source).kind == function && reading.Opcode.Name == "cvta" {
+		c.errorf(diag.StateSpace, c.ExprSpan(source), "%s is a function, and so is in no state space", c.quote(c.ExprSpan(source)))
+	} else if reading.Has(".u32") {
+		c.narrowAddress(c.modifierSpan(""))
 	}
 }
 

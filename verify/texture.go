@@ -119,7 +119,8 @@ func (c *checker) checkFetchOptions(reading *instr.Reading, g geometry) {
 		span, length := c.ExprSpan(id), c.vectorLength(id)
 		// A lone untyped scalar is a depth wherever the coordinates allow one.
 		takesDepth := len(reading.Operands)-reading.Required > 1
-		isDepth := i > 0 || length == 0 && (c.isFloat(id) || takesDepth && len(options) == 1 && c.symbolAt(id).typ == isa.B32)
+		isUntyped := c.symbolAt(id).typ == isa.B32 || c.Exprs[id].Kind == ast.Select
+		isDepth := i > 0 || length == 0 && (c.isFloat(id) || isUntyped && takesDepth && len(options) == 1)
 		switch {
 		case isDepth && i+1 < len(options):
 			c.errorf(diag.Operand, span, "the offset must come before the depth, and hold integers")
@@ -137,9 +138,10 @@ func (c *checker) checkFetchOptions(reading *instr.Reading, g geometry) {
 
 func (c *checker) checkOffset(g geometry, id ast.ExprID) {
 	switch span, length := c.ExprSpan(id), c.vectorLength(id); {
-	case length != 0 && g.offsets == 0:
+	case length == 0: // ptxas reads past a scalar
+	case g.offsets == 0:
 		c.errorf(diag.Operand, span, "'%s' takes no offset", g.name)
-	case length != 0 && length < g.offsets:
+	case length < g.offsets:
 		c.errorf(diag.Operand, span, "'%s' needs a vector of %d offsets, not %d", g.name, g.offsets, length)
 	default:
 		c.require(isa.Since(43, 30), span, "a texture offset")

@@ -6,8 +6,8 @@ import "nvptx-as/ptx/isa"
 
 var atomicOpcodes = []Opcode{
 	{"atom", []Form{
-		{Slots: atomicSlot0383a035, Operands: atomicOperand24ee948d, Gates: []isa.Gate{{Version: 11}}, Rules: atomicRule8f129217, Ignored: atomicstringcfe84915},
-		{Slots: atomicSlote60e3f2d, Operands: atomicOperand09e9ef10, Gates: []isa.Gate{{Version: 11}}, Rules: atomicRule8f129217, Ignored: atomicstringcfe84915},
+		{Slots: atomicSlot0383a035, Operands: atomicOperand24ee948d, Rules: atomicRule8f129217, Ignored: atomicstringcfe84915},
+		{Slots: atomicSlote60e3f2d, Operands: atomicOperand09e9ef10, Rules: atomicRule8f129217, Ignored: atomicstringcfe84915},
 		{Slots: atomicSlote20e26a8, Operands: atomicOperand3ac02569, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: atomicRule74a8bfbd, Ignored: atomicstringcfe84915},
 	}},
 	{"multimem.ld_reduce", []Form{

@@ -33,7 +33,7 @@ var memoryOpcodes = []Opcode{
 		{Slots: memorySlotd75225ab, Operands: memoryOperand8fe7beb5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e},
 	}},
 	{"ld", []Form{
-		{Slots: memorySlot3c919143, Operands: memoryOperand353ccfd7, Rules: memoryRuled4e26bd2, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot582aba8e, Operands: memoryOperand353ccfd7, Rules: memoryRuled4e26bd2, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"ldu", []Form{
 		{Slots: memorySlot11d7a395, Operands: memoryOperandf4e3b329, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "vectorWidth"},
@@ -50,12 +50,13 @@ var memoryOpcodes = []Opcode{
 		{Slots: memorySlota8cbc918, Operands: memoryOperand7078e04f, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st", []Form{
-		{Slots: memorySlot1f8ea1cc, Operands: memoryOperand6516266f, Rules: memoryRule53640738, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot5cb4cbe0, Operands: memoryOperand6516266f, Rules: memoryRule53640738, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st.async", []Form{
 		{Slots: memorySlot67fd169d, Operands: memoryOperanddd2a60b4, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
 		{Slots: memorySlot1a4ee6e5, Operands: memoryOperanda0b486cf, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
-		{Slots: memorySlotd94b881f, Operands: memoryOperandcc4de2e9, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlotb60ee299, Operands: memoryOperandcc4de2e9, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlotd1f6716c, Operands: memoryOperand8c88e692, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
 		{Slots: memorySlot438e5851, Operands: memoryOperand8805829d, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
 		{Slots: memorySlot20de673c, Operands: memoryOperanda8a12d8e, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule729c53e6, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
@@ -78,6 +79,7 @@ var (
 	memoryOperand7078e04f = []Operand{{Shapes: memoryShape70bb90e6}}
 	memoryOperand86893bdc = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShapec3809140}, {Shapes: memoryShapecd41f663}}
 	memoryOperand8805829d = []Operand{{Out: true, Shapes: memoryShape30094bbf}, {Shapes: memoryShape71a103d0}}
+	memoryOperand8c88e692 = []Operand{{Out: true, Shapes: memoryShape30094bbf}, {Shapes: memoryShapefa465dff}, {Shapes: memoryShape30094bbf}}
 	memoryOperand8fe7beb5 = []Operand{{Out: true, Shapes: memoryShape0a8019ac}, {Shapes: memoryShape44f2222d}}
 	memoryOperand967f01ca = []Operand{{Out: true, Shapes: memoryShapee7e904fe}, {Shapes: memoryShapee7e904fe}}
 	memoryOperanda0b486cf = []Operand{{Out: true, Shapes: memoryShape30094bbf}, {Shapes: memoryShape7f3ff913}, {Shapes: memoryShape30094bbf}}
@@ -120,14 +122,15 @@ var (
 	memoryShapee825ebb5   = []Shape{{Kind: Address, Slot: 4, Flags: Unified}}
 	memoryShapeece526db   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Slot: 2}}, Flags: Wider}}
 	memoryShapefa1a7afd   = []Shape{{Kind: Constant, Values: []int64{0}}}
+	memoryShapefa465dff   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}}
 	memorySlot11d7a395    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlot1566b46a    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
 	memorySlot1a4ee6e5    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWordc782d62b}}
-	memorySlot1f8ea1cc    = []Slot{{Words: memoryWord1c114d8e, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord7680d4bd, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlot20de673c    = []Slot{{Words: memoryWordf8cbaa9b, Optional: true}, {Words: memoryWord5f9905fc, Optional: true}, {Words: memoryWord6037a14c, Optional: true}, {Words: memoryWord734fc613, Optional: true}, {Words: memoryWord9bd2b142}}
-	memorySlot3c919143    = []Slot{{Words: memoryWord383ba2e9, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWorda1d51264, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlot438e5851    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord9bd2b142}}
 	memorySlot54d02b4a    = []Slot{{Words: memoryWord51d76bdd, Optional: true}, {Words: memoryWord4f713ded}}
+	memorySlot582aba8e    = []Slot{{Words: memoryWordf28d6011, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWorda1d51264, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
+	memorySlot5cb4cbe0    = []Slot{{Words: memoryWordd96c5026, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord7680d4bd, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlot662374bc    = []Slot{{Words: memoryWord8378e757}, {Words: memoryWorda7c2abd3}}
 	memorySlot670f9765    = []Slot{{Words: memoryWord8ee8a7ef, Optional: true}, {Words: memoryWord41e00c99}}
 	memorySlot67fd169d    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord07be6979}, {Words: memoryWord2f697f05}}
@@ -135,9 +138,10 @@ var (
 	memorySlota8cbc918    = []Slot{{Words: memoryWord91b24599}}
 	memorySlotaa500efc    = []Slot{{Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
 	memorySlotaf762ea3    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord2dcd710e}}
+	memorySlotb60ee299    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord6b67cd20}}
 	memorySlotbc392ab7    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord1c95c78b}}
+	memorySlotd1f6716c    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWordec8a8893}}
 	memorySlotd75225ab    = []Slot{{Words: memoryWordcc86f411}}
-	memorySlotd94b881f    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord3ab460f6}}
 	memorySlotdd99d78a    = []Slot{{Words: memoryWord5e255461, Optional: true}, {Words: memoryWord3a39fa47}}
 	memorySlote24318a3    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord8378e757}}
 	memorySlote2f93a05    = []Slot{{Words: memoryWordcc86f411}, {Words: memoryWord345081fa}}
@@ -145,7 +149,6 @@ var (
 	memoryWord07be6979    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}}
 	memoryWord0a5f89e4    = []Word{{Text: ".L1::evict_normal", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_unchanged", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_first", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_last", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::no_allocate", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}}
 	memoryWord165aaf8a    = []Word{{Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}}
-	memoryWord1c114d8e    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".release", Gates: []isa.Gate{{Version: 60, SM: 70}}}}
 	memoryWord1c95c78b    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}}
 	memoryWord27f8d707    = []Word{{Text: ".weak"}, {Text: ".cluster"}}
 	memoryWord28453fa7    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}, {Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_last", Value: 2, Order: 3}, {Text: ".L2::evict_unchanged", Value: 2, Order: 3}}
@@ -156,10 +159,8 @@ var (
 	memoryWord31374821    = []Word{{Text: ".shared::cta", Order: 2}}
 	memoryWord345081fa    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
 	memoryWord360509e4    = []Word{{Text: ".nc", Gates: []isa.Gate{{Version: 31, SM: 32}}}}
-	memoryWord383ba2e9    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 60, SM: 70}}}, {Text: ".acquire", Gates: []isa.Gate{{Version: 60, SM: 70}}}}
 	memoryWord3a39fa47    = []Word{{Text: ".L1", Value: 1}, {Text: ".L2", Value: 2}}
 	memoryWord3aa04225    = []Word{{Text: ".mbarrier::complete_tx::bytes"}}
-	memoryWord3ab460f6    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord41e00c99    = []Word{{Text: ".tensormap"}}
 	memoryWord4f713ded    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}}
 	memoryWord51d76bdd    = []Word{{Text: ".shared::cluster", Order: 2}}
@@ -167,6 +168,7 @@ var (
 	memoryWord5e255461    = []Word{{Text: ".global", Order: 2}, {Text: ".local", Order: 2}}
 	memoryWord5f9905fc    = []Word{{Text: ".gpu"}, {Text: ".sys"}}
 	memoryWord6037a14c    = []Word{{Text: ".mmio"}}
+	memoryWord6b67cd20    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	memoryWord71e1fe18    = []Word{{Text: ".L2::cache_hint", Gates: []isa.Gate{{Version: 74, SM: 80}}, Value: 2}}
 	memoryWord734fc613    = []Word{{Text: ".global", Gates: []isa.Gate{{Version: 87, SM: 100}}, Order: 2}}
 	memoryWord7680d4bd    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".param", Gates: []isa.Gate{{Version: 20, SM: 20}}, Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}, {Version: 20, SM: 20}}, Order: 2}}
@@ -183,6 +185,9 @@ var (
 	memoryWorda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	memoryWordc782d62b    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 92}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWordcc86f411    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Gates: []isa.Gate{{Version: 31}}, Order: 2}, {Text: ".param", Gates: []isa.Gate{{Version: 77, SM: 70}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83, SM: 70}}, Order: 2}}
+	memoryWordd96c5026    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".release", Gates: []isa.Gate{{Version: 51, SM: 70}}}}
+	memoryWordec8a8893    = []Word{{Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
+	memoryWordf28d6011    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".acquire", Gates: []isa.Gate{{Version: 51, SM: 70}}}}
 	memoryWordf360a9b5    = []Word{{Text: ".wb"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".wt"}}
 	memoryWordf8cbaa9b    = []Word{{Text: ".weak"}, {Text: ".release", Gates: []isa.Gate{{Version: 87}}}}
 	memoryWordfa4e0f81    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}

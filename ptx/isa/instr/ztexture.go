@@ -51,12 +51,13 @@ var textureOpcodes = []Opcode{
 		{Slots: textureSlot5d677599, Operands: textureOperand6119ee8c, Gates: []isa.Gate{{Version: 22}}, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"txq.level", []Form{
-		{Slots: textureSlote0522cd0, Operands: textureOperand9e3db09e, Gates: []isa.Gate{{Version: 43, SM: 30}}, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlote0522cd0, Operands: textureOperand160a1a4b, Gates: []isa.Gate{{Version: 43, SM: 30}}, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 }
 
 var (
 	textureOperand070812c0 = []Operand{{Out: true, Shapes: textureShaped99b15b3}, {Shapes: textureShape68412e98}}
+	textureOperand160a1a4b = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShapea393ba5f}, {Shapes: textureShapedad162f8}}
 	textureOperand23dad80f = []Operand{{Out: true, Shapes: textureShapecbd443eb, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapec9b68b33}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 5, Words: []string{".f32"}}}}}
 	textureOperand32e3a7d5 = []Operand{{Shapes: textureShape68412e98}, {Shapes: textureShape9cc78a5b}}
 	textureOperand378fca4d = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapeb5aea3cc}, {Shapes: textureShape7dc560df}, {Shapes: textureShape7dc560df}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
@@ -67,7 +68,6 @@ var (
 	textureOperand889cf4be = []Operand{{Shapes: textureShape68412e98}, {Shapes: textureShapeb698a49d}}
 	textureOperand9106663f = []Operand{{Out: true, Shapes: textureShape0a8019ac}, {Shapes: textureShape713259e8}}
 	textureOperand934f5469 = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapeb5aea3cc}, {Shapes: textureShape05e7d214}, {Shapes: textureShape05e7d214}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
-	textureOperand9e3db09e = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShapea393ba5f}, {Shapes: textureShape56b8024d}}
 	textureOperande050a711 = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapeb5aea3cc}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
 	textureOperande2aa7721 = []Operand{{Shapes: textureShape68412e98}, {Shapes: textureShaped443d7bd}}
 	textureOperandeb4927d1 = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShapea393ba5f}}
@@ -82,7 +82,6 @@ var (
 	textureShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	textureShape143930d2   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}}, {Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 1}}}, {Slot: 5, Flags: NoConstant}}
 	textureShape2795cfb3   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Slot: 2}}}}
-	textureShape56b8024d   = []Shape{{Type: isa.S32}}
 	textureShape5b0d813b   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapef818f294}}}}
 	textureShape60e56e1a   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}}, {Slot: 4, Flags: NoConstant}}
 	textureShape68412e98   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapef818f294}, {Shapes: textureShape92dc2e26}}}}
@@ -104,6 +103,7 @@ var (
 	textureShapecd89c55e   = []Shape{{Type: isa.SamplerRef}, {Type: isa.U64, Flags: NoConstant}}
 	textureShaped443d7bd   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar | Wider}, {Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Value: 2}}, Flags: Wider}, {Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Value: 4}}, Flags: Wider}}
 	textureShaped99b15b3   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Slot: 3}}, Flags: Wider}}
+	textureShapedad162f8   = []Shape{{Type: isa.S32}, {Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 4}}}}
 	textureShapee7e904fe   = []Shape{{Slot: 2}}
 	textureShapef006ee98   = []Shape{{Slot: 4}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}}}
 	textureShapef818f294   = []Shape{{Type: isa.SurfRef}, {Type: isa.U64, Flags: NoConstant}}
