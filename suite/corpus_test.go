@@ -79,7 +79,8 @@ func TestErrorKinds(t *testing.T) {
 	frames := map[string]string{"M": old + "%s", "B": old + body, "N": recent + "%s", "C": recent + body, "R": "%s\n"}
 	for _, row := range table(t, "error-kinds.tsv") {
 		severity, text := row[3], fmt.Sprintf(frames[row[8]], strings.ReplaceAll(row[9], `\n`, "\n"))
-		if (severity == "error" || severity == "fatal") && text != "\n" && isValid(text, verify.Options{GPU: isa.Target{SM: 75}}) {
+		// Before PTX ISA 3.1 it is ptxas -c that fails, not the module.
+		if (severity == "error" || severity == "fatal") && !strings.HasPrefix(text, ".version 1.") && isValid(text, verify.Options{GPU: isa.Target{SM: 75}}) {
 			t.Errorf("missed: %s\n%s", row[7], text)
 		}
 	}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 
 	"nvptx-as/diag"
@@ -118,7 +119,7 @@ func (c *checker) alias(s *ast.Stmt) {
 			c.report(diag.New(diag.Alias, s.Span, fmt.Sprintf("%s cannot be an alias of %s: %s", c.quote(alias.Name(c.File)), c.quote(target.Name(c.File)), fault)).
 				WithNote(target.Name(c.File), c.quote(target.Name(c.File))+" is declared here"))
 		} else {
-			alias.AliasOf = targetIndex + 1
+			alias.AliasOf = cmp.Or(target.AliasOf, targetIndex+1)
 		}
 	}
 	alias.IsDefined = true
@@ -132,7 +133,7 @@ func (c *checker) aliasFault(alias, target *Global) string {
 		return "it is already defined"
 	case target.Linkage == ast.Extern || target.Linkage == ast.Weak:
 		return "that one is " + target.Linkage.String()
-	case target.AliasOf != 0:
+	case target.AliasOf != 0 && alias.Linkage != ast.Extern:
 		return "that one is an alias itself"
 	}
 	return c.signatureDifference(&c.Funcs[alias.Decl], &c.Funcs[target.Decl])

@@ -201,7 +201,10 @@ func (c *checker) narrowAddress(span diag.Span) {
 			WithHint("generic and .global addresses need a 64-bit register"))
 	case c.info.Narrow == diag.Span{}:
 		c.info.Narrow = span
-		c.require(isa.Gate{Kind: isa.Until, SM: 90, Instead: ".address_size 64"}, span, "32-bit addressing")
+		gate := isa.Gate{Kind: isa.Until, SM: 90, Instead: ".address_size 64"}
+		if c.require(gate, span, "32-bit addressing"); c.allows(gate) && gate.Covers(c.options.GPU) {
+			c.errorf(diag.GPUMismatch, span, "a module with 32-bit addresses cannot be compiled for %s", c.options.GPU)
+		}
 	}
 }
 
