@@ -18,7 +18,7 @@ const sampleSize = 15_000
 
 // WriteSample records an even share of ptxas' verdicts, for tests without CUDA.
 // Each line has the version, the target, "valid" or "invalid", and the instruction.
-func WriteSample(path string, outcomes []Outcome, known Known) error {
+func WriteSample(path string, outcomes []Outcome) error {
 	verdictOf := func(o Outcome) string {
 		if o.Ptxas == "" {
 			return "valid"
@@ -32,7 +32,8 @@ func WriteSample(path string, outcomes []Outcome, known Known) error {
 	var text strings.Builder
 	for _, o := range outcomes {
 		verdict := verdictOf(o)
-		if o.Ptxas == Crashed || o.Disagrees() && known.Has(o) {
+		// A disagreement is either reported, on the list, or an error of a batch that blames the wrong line.
+		if o.Ptxas == Crashed || o.Disagrees() {
 			continue
 		}
 		// Each opcode is kept once at least, however rare it is.

@@ -11,7 +11,7 @@ import (
 
 // The verifier agrees with the recorded verdicts of ptxas 13.2, which cover every instruction.
 func TestRecordedSample(t *testing.T) {
-	outcomes, err := difftest.ReadSample("../../testdata/ptxas-13.2.tsv.gz")
+	outcomes, err := difftest.ReadSample("../../testdata/ptxas-verdicts.tsv.gz")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -67,7 +67,7 @@ func run() (disagreements int, err error) {
 		plan := difftest.Plan{Seed: *seed, Opcodes: names, Effort: *effort, Words: strings.Fields(*words), Toolkit: oracle.Toolkit}
 		outcomes, err := difftest.Compare(oracle, plan.Cases())
 		if err == nil && *record != "" && oracle == newest {
-			err = difftest.WriteSample(*record, outcomes, known)
+			err = difftest.WriteSample(*record, outcomes)
 		}
 		if err != nil {
 			return 0, err
