@@ -89,8 +89,6 @@ type Entry struct {
 	Summary  string // one line
 	Cause    string
 	Fix      string
-	// IsOptIn marks a warning that is shown only if asked for, since compilers cause it often and harmlessly.
-	IsOptIn bool
 	// Example is PTX that gets this diagnostic, or "" if no module alone does. See [Entry.ExampleModules].
 	Example string
 	// Command is the command line that shows the example's diagnostic, if not plain "lint".

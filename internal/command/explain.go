@@ -44,9 +44,6 @@ func (s *session) explain(c *cli.Context) error {
 func (s *session) explanation(e diag.Entry) string {
 	palette := s.palette(s.Out)
 	text := fmt.Sprintf("%s (%s): %s\n\n%s %s\n", palette.Bold(string(e.Code)), palette.Severity(e.Severity, e.Severity.String()), e.Summary, palette.Bold("Cause:"), e.Cause)
-	if e.IsOptIn {
-		text += "It is off unless -W" + string(e.Code) + " or -Wall is given.\n"
-	}
 	if e.Example != "" {
 		text += fmt.Sprintf("\n%s\n", palette.Bold("Example, for '"+programName+" "+cmp.Or(e.Command, "lint")+"':"))
 		for line := range strings.Lines(strings.Join(e.ExampleModules(), diag.ExampleSeparator)) {

@@ -43,9 +43,6 @@ func TestRegistryExamples(t *testing.T) {
 			continue
 		}
 		args := append(strings.Fields(cmp.Or(e.Command, "lint")), "--format=json")
-		if e.IsOptIn {
-			args = append(args, "-W"+string(e.Code))
-		}
 		out, _ := run(append(args, writeModules(t, e.ExampleModules()...)...)...)
 		var report struct {
 			Diagnostics []struct{ Code, Severity string }

@@ -35,11 +35,7 @@ func codesPage() string {
 	index := [][]string{{"Code", "Severity", "Meaning"}}
 	var sections strings.Builder
 	for _, e := range diag.Entries() {
-		severity := e.Severity.String()
-		if e.IsOptIn {
-			severity += ", off by default"
-		}
-		index = append(index, []string{fmt.Sprintf("[%s](#%s)", e.Code, e.Code), severity, e.Summary})
+		index = append(index, []string{fmt.Sprintf("[%s](#%s)", e.Code, e.Code), e.Severity.String(), e.Summary})
 		fmt.Fprintf(&sections, "\n## %s\n\n%s %s\n", e.Code, e.Summary, e.Cause)
 		if e.Example != "" {
 			fmt.Fprintf(&sections, "\nExample, for `nvptx-as %s`:\n\n```ptx\n%s```\n", cmp.Or(e.Command, "lint"), strings.Join(e.ExampleModules(), diag.ExampleSeparator))

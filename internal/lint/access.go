@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"nvptx-as/diag"
@@ -10,17 +9,6 @@ import (
 	"nvptx-as/ptx/isa"
 	"nvptx-as/verify"
 )
-
-// An access is what a function does to one register.
-type access uint8
-
-const (
-	written access = 1 << iota
-	reported
-)
-
-// A member is one register of a series.
-type member struct{ variable, number uint32 }
 
 // checkAccesses looks at how the instructions of a function use registers and variables.
 func (l *linter) checkAccesses(fn *ast.Func) {
@@ -37,19 +25,6 @@ func (l *linter) checkAccesses(fn *ast.Func) {
 	}
 	if l.warnings.Shows(diag.NeverWritten) {
 		l.checkWritten(fn, body)
-	}
-}
-
-// eachLocalUse calls visit for each mention of a parameter or variable of the function, until it returns false.
-func (l *linter) eachLocalUse(body []ast.Stmt, visit func(id ast.ExprID, use verify.Use) bool) {
-	for i := range body {
-		if s := &body[i]; s.Kind == ast.Instruction || s.Kind == ast.Guard {
-			for id := s.Parts.First; id < s.Parts.Limit; id++ {
-				if use := l.Info.Uses[id]; use.Kind() == verify.UsesLocal && !visit(id, use) {
-					return
-				}
-			}
-		}
 	}
 }
 
@@ -72,42 +47,6 @@ func (l *linter) checkResult(fn *ast.Func, body []ast.Stmt) {
 	if result := l.Vars[fn.Results.First].Name; returns {
 		l.warn(diag.New(diag.ResultNotSet, result, diag.Quote(l.Text(fn.Name))+" never sets its result "+diag.Quote(l.Text(result))))
 	}
-}
-
-func (l *linter) checkWritten(fn *ast.Func, body []ast.Stmt) {
-	if l.access == nil {
-		l.access = make([]access, len(l.Vars))
-	}
-	l.members = map[member]access{}
-	l.eachLocalUse(body, func(id ast.ExprID, use verify.Use) bool {
-		if use.IsWritten() {
-			l.mark(id, use, written)
-		}
-		return true
-	})
-	l.eachLocalUse(body, func(id ast.ExprID, use verify.Use) bool {
-		v, isParam := &l.Vars[use.Index()], use.Index() >= fn.Params.First && use.Index() < fn.Params.Limit
-		if v.Space == isa.Reg && !isParam && l.mark(id, use, reported) == 0 {
-			l.warn(diag.New(diag.NeverWritten, l.ExprSpan(id), diag.Quote(l.ExprText(id))+" is read, but nothing ever writes it").WithNote(v.Name, "declared here"))
-		}
-		return !l.found.Full()
-	})
-}
-
-// mark adds to what is known of a register, and returns what was known before.
-func (l *linter) mark(id ast.ExprID, use verify.Use, a access) (before access) {
-	v := &l.Vars[use.Index()]
-	if v.Flags&ast.IsSeries == 0 {
-		before = l.access[use.Index()]
-		l.access[use.Index()] |= a
-		return before
-	}
-	number, _ := strconv.ParseUint(l.ExprText(id)[len(l.Text(v.Name)):], 10, 32) // the verifier has resolved it
-	key := member{use.Index(), uint32(number)}
-	if before = l.members[key]; before == 0 {
-		l.members[key] = a
-	}
-	return before
 }
 
 // checkBounds looks at "[variable+offset]" and "array[index]" in an instruction.

@@ -24,10 +24,9 @@ type Module struct {
 
 type linter struct {
 	Module
-	warnings *Warnings
-	found    diag.List
-	access   []access // by Var, for the function being checked
-	members  map[member]access
+	warnings  *Warnings
+	found     diag.List
+	registers registerSet
 }
 
 // NeedsAnalysis reports whether any warning is on that [Warn] looks for.

@@ -20,7 +20,7 @@ type Warnings struct {
 func Defaults() Warnings {
 	w := Only()
 	for _, e := range diag.Entries() {
-		w.shown[e.Code] = e.Severity != diag.Error && !e.IsOptIn
+		w.shown[e.Code] = e.Severity != diag.Error
 	}
 	return w
 }
