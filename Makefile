@@ -1,6 +1,6 @@
 PREFIX ?= /usr/local
 GO ?= go
-GORELEASER ?= $(GO) run github.com/goreleaser/goreleaser/v2@v2.17.0
+GORELEASER ?= $(or $(shell command -v goreleaser),$(GO) run github.com/goreleaser/goreleaser/v2@v2.17.0)
 # Go records the commit or tag by itself. Set VERSION to build from a tree without git.
 VERSION ?=
 FUZZTIME ?= 10m

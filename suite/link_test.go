@@ -28,7 +28,7 @@ var linkChoices = []choice{
 	{"variable", []string{".visible .global .b8 x[8]", ".weak .global .b8 x[8]", ".common .global .b8 x[8]", ".global .b8 x[8]", ".visible .global .u32 x", ".visible .shared .b8 x[8]", ".visible .const .b8 x[8]"}},
 	{"third", []string{
 		"", ".visible .func f(.param .u32 a) { ret; }", ".weak .func f(.param .u32 a) { ret; }", ".weak .func f() { ret; }", ".func f() { ret; }",
-		".visible .global .u64 x;", ".weak .global .u64 x;", ".common .global .u64 x;", ".common .global .u32 x;", ".visible .func x() { ret; }",
+		".visible .global .u64 x;", ".weak .global .u64 x;", ".common .global .u64 x;", ".common .global .u32 x;", ".common .global .u64 x = 1;", ".visible .func x() { ret; }",
 		".visible .func g(.param .u32 a) { ret; } .func f(.param .u32 a); .alias f, g;", ".func g(.param .u32 a) { ret; } .visible .func f(.param .u32 a); .alias f, g;",
 		".extern .func gone(); .visible .func dead() { call gone; }", ".extern .func gone(); .global .u64 table = gone;", ".extern .global .u32 gone;",
 		".extern .func free(.param .u64 p); .visible .entry other() { call free, (0); }", ".visible .entry k() { ret; }", ".const .b8 big[65530];",

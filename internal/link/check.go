@@ -72,7 +72,9 @@ func (c *checker) checkAgreement(place Place) {
 		return
 	}
 	span := place.Symbol().Span
-	if place.Symbol().IsDefined && isStrong(place) {
+	// A .common variable yields to a plain definition only if it comes first.
+	comesLate := place.Symbol().Linkage == ast.Common && isStrong(other) && !other.Symbol().HasInit && other.Module.Input < place.Module.Input
+	if place.Symbol().IsDefined && isStrong(place) || comesLate {
 		c.report(place.Module, diag.New(diag.MultipleDefinition, span, quotedName(place)+" is defined in two modules"), noteAt(other, "first defined here"))
 	} else if here, there := difference(place, other); here != there {
 		message := fmt.Sprintf("%s is %s here, but %s in %s", quotedName(place), here, there, other.Module.Source.Name)

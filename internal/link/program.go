@@ -101,7 +101,10 @@ func (p *Program) include(m *Module) {
 	}
 }
 
-func isStrong(place Place) bool { return place.Symbol().Linkage == ast.Visible }
+func isStrong(place Place) bool {
+	s := place.Symbol()
+	return s.Linkage == ast.Visible || s.Linkage == ast.Common && s.HasInit
+}
 
 // Resolve returns the definition that a module's symbol stands for in the
 // program, past any alias. Without one, it returns the symbol itself and false.

@@ -11,7 +11,7 @@ import (
 
 // A signature is how a function is called.
 type signature struct {
-	// key holds what the linker compares: the size of each value, and whether it is an array or a float.
+	// key holds what the linker compares: for each value its size, whether it is a float, and its length if it is an array.
 	key  string
 	text string // for messages
 }
@@ -30,15 +30,14 @@ func describeList(file *ast.File, list ast.Range) (key, text string) {
 	var keys, texts strings.Builder
 	for id := list.First; id < list.Limit; id++ {
 		v := &file.Vars[id]
-		switch {
-		case v.IsArray():
-			keys.WriteByte('a')
-		case v.Type.Class() == isa.Float:
+		if v.Type == isa.F32 || v.Type == isa.F64 {
 			keys.WriteByte('f')
-		default:
-			keys.WriteByte('i')
 		}
-		keys.WriteString(strconv.FormatUint(file.SizeOf(v), 10))
+		keys.WriteString(strconv.FormatUint(v.ElementSize(), 10))
+		if v.IsArray() {
+			keys.WriteString("x" + strconv.FormatUint(file.Dim(v, 0), 10))
+		}
+		keys.WriteByte(',')
 		if id > list.First {
 			texts.WriteString(", ")
 		}

@@ -36,9 +36,10 @@ const (
 // Symbol is a variable or function at module scope.
 type Symbol struct {
 	verify.Global
-	Span  diag.Span // its name in the declaration
-	Kind  Kind
-	Space isa.Space
+	Span    diag.Span // its name in the declaration
+	Kind    Kind
+	Space   isa.Space
+	HasInit bool
 	// Size is that of a variable, or zero if its length is open.
 	Size uint64
 	// Own is the memory that the symbol itself takes: a variable's, or that of the variables in a function's body.
@@ -69,7 +70,7 @@ func Of(file *ast.File, info *verify.Info) *Module {
 			b.function(s, &file.Funcs[g.Decl])
 		} else {
 			v := &file.Vars[g.Decl]
-			s.Space, s.Size = v.Space, file.SizeOf(v)
+			s.Space, s.Size, s.HasInit = v.Space, file.SizeOf(v), v.Flags&ast.HasInit != 0
 			b.variable(s, v)
 		}
 		s.refs.Limit = uint32(len(m.refs))
