@@ -15,6 +15,7 @@ type bodyState struct {
 	forward  []forwardUse
 	reported map[string]bool               // undeclared names
 	lowest   map[blockPrefix]numberedEntry // see memberDeclaredAlone
+	group    ctaGroup
 }
 
 // A block is an open pair of braces.
@@ -37,6 +38,7 @@ func (c *checker) innermost() *block { return &c.body.blocks[len(c.body.blocks)-
 func (c *checker) checkBody(fn *ast.Func) {
 	b := &c.body
 	b.fn, b.reported, b.lowest = fn, emptied(b.reported), emptied(b.lowest)
+	b.group = ctaGroup{}
 	c.openBlock(fn.Body.First)
 	for _, list := range [...]ast.Range{fn.Results, fn.Params} {
 		for id := list.First; id < list.Limit; id++ {

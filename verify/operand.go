@@ -87,7 +87,8 @@ func (c *checker) fitShapes(operand *instr.Operand, id ast.ExprID) (misfit, bool
 		if fits && (shape.Gates == nil || c.passesShapeGates(shape, id, &m)) {
 			return misfit{}, true
 		}
-		if c.effects = c.effects[:effects]; m.reason > closest.reason {
+		// Of two addresses the later is the general one, and explains better.
+		if c.effects = c.effects[:effects]; m.reason > closest.reason || m.reason == closest.reason && shape.Kind == instr.Address {
 			closest = m
 		}
 	}

@@ -6,133 +6,140 @@ import "nvptx-as/ptx/isa"
 
 var copyOpcodes = []Opcode{
 	{"cp.async", []Form{
-		{Slots: copySlot6135d8b2, Operands: copyOperand45c0d9ef, Gates: []isa.Gate{{Version: 70, SM: 80}}, Check: "sync"},
-		{Slots: copySlot1486c211, Operands: copyOperandcb584e16, Gates: []isa.Gate{{Version: 70, SM: 80}}, Check: "sync"},
+		{Slots: copySlotfbd0e476, Operands: copyOperand57e780d7, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56, Check: "sync"},
+		{Slots: copySlot32052a05, Operands: copyOperand94c7797a, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56, Check: "sync"},
 	}},
 	{"cp.async.bulk", []Form{
-		{Slots: copySlotdf1bae48, Operands: copyOperand4fa21671, Gates: []isa.Gate{{Version: 86, SM: 90}}, Check: "sync"},
-		{Slots: copySlotafc4aee0, Operands: copyOperand6185e9d8, Gates: []isa.Gate{{Version: 80, SM: 90}}, Check: "sync"},
-		{Slots: copySlot0be51ec9, Operands: copyOperand30ba9dbf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Check: "sync"},
-		{Slots: copySlotc9a84b05, Operands: copyOperand2aa44750, Gates: []isa.Gate{{Version: 80, SM: 90}}, Check: "sync"},
+		{Slots: copySlotdf1bae48, Operands: copyOperandeaae9bbf, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlotafc4aee0, Operands: copyOperand21c6374a, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlotc5f9ee18, Operands: copyOperand9ff01c53, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlot0be51ec9, Operands: copyOperand1c0b582b, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlotc9a84b05, Operands: copyOperand441c143f, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.bulk.commit_group", []Form{
-		{Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.bulk.prefetch", []Form{
-		{Slots: copySlot0d3dabda, Operands: copyOperanddd336ef2, Gates: []isa.Gate{{Version: 80, SM: 90}}, Check: "sync"},
+		{Slots: copySlot0d3dabda, Operands: copyOperand78f29144, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.bulk.prefetch.tensor", []Form{
-		{Slots: copySlotdf9cb8cb, Operands: copyOperandd6acfb3a, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule6375e35a},
+		{Slots: copySlotdf9cb8cb, Operands: copyOperand4e6b92f9, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule6375e35a, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.bulk.tensor", []Form{
-		{Slots: copySlot8ad5ae10, Operands: copyOperandd3936786, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2dde5c84},
-		{Slots: copySlot68e6b955, Operands: copyOperand16e2ac15, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02},
+		{Slots: copySlot8ad5ae10, Operands: copyOperand8f99ccf9, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2dde5c84, Ignored: copystring53b86f56},
+		{Slots: copySlot68e6b955, Operands: copyOperandf42fb9ca, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.bulk.wait_group", []Form{
-		{Slots: copySlot907e2253, Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Slots: copySlot907e2253, Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.commit_group", []Form{
-		{Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.mbarrier.arrive", []Form{
-		{Slots: copySlotb873d9ea, Operands: copyOperand6778765a, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: copySlotb873d9ea, Operands: copyOperand75ac0f71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.wait_all", []Form{
-		{Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.async.wait_group", []Form{
-		{Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
 	}},
 	{"cp.reduce.async.bulk", []Form{
-		{Slots: copySlot335b512a, Operands: copyOperandb96b9ee0, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule3422083b, Check: "sync"},
-		{Slots: copySlot352d2323, Operands: copyOperand6a94999c, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2c9a4ec3, Check: "sync"},
+		{Slots: copySlot335b512a, Operands: copyOperand8ee2cc4e, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule3422083b, Ignored: copystring53b86f56},
+		{Slots: copySlot352d2323, Operands: copyOperandb5e0f81d, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring53b86f56},
 	}},
 	{"cp.reduce.async.bulk.tensor", []Form{
-		{Slots: copySlot563f8595, Operands: copyOperand19ebe123, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02},
+		{Slots: copySlot563f8595, Operands: copyOperandc41eedb4, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring53b86f56},
 	}},
 	{"multimem.cp.async.bulk", []Form{
-		{Slots: copySlot1292e040, Operands: copyOperandaef30312, Gates: []isa.Gate{{Version: 91, SM: 90}}, Check: "sync"},
+		{Slots: copySlot1292e040, Operands: copyOperandb4b3e01b, Gates: []isa.Gate{{Version: 91, SM: 90}}, Ignored: copystring53b86f56},
 	}},
 	{"multimem.cp.reduce.async.bulk", []Form{
-		{Slots: copySlot994a7a26, Operands: copyOperandfb057a12, Gates: []isa.Gate{{Version: 91, SM: 90}}, Rules: copyRule2c9a4ec3, Check: "sync"},
+		{Slots: copySlot994a7a26, Operands: copyOperand4fb1d2d9, Gates: []isa.Gate{{Version: 91, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring53b86f56},
 	}},
 	{"tensormap.cp_fenceproxy", []Form{
-		{Slots: copySlot0bd078b2, Operands: copyOperandacaae212, Gates: []isa.Gate{{Version: 83, SM: 90}}},
+		{Slots: copySlot0bd078b2, Operands: copyOperand2b130c50, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: copystring53b86f56},
 	}},
 	{"tensormap.replace", []Form{
-		{Slots: copySlotd06a9314, Operands: copyOperandc63708b4, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlot9d5b32c9, Operands: copyOperandc63708b4, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlot4fb59c8b, Operands: copyOperand175f69ec, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlot498e4b31, Operands: copyOperand175f69ec, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlot531d3b5d, Operands: copyOperand057eddac, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlot4f1f61d2, Operands: copyOperand3c4a8180, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlot984928c2, Operands: copyOperandc6a6f1ec, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlot6bc01bf6, Operands: copyOperandf8ef86a2, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
-		{Slots: copySlotc1539a89, Operands: copyOperand6603c5b0, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: copySlotd06a9314, Operands: copyOperand67556186, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlot9d5b32c9, Operands: copyOperand67556186, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlot4fb59c8b, Operands: copyOperandf2bb31d2, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlot498e4b31, Operands: copyOperandf2bb31d2, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlot531d3b5d, Operands: copyOperand5e54265a, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlot4f1f61d2, Operands: copyOperand4260c09a, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlot984928c2, Operands: copyOperandb3416816, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlot6bc01bf6, Operands: copyOperand154df5d4, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlotc1539a89, Operands: copyOperand9736726a, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
 	}},
 }
 
 var (
-	copyOperand057eddac = []Operand{{Out: true, Shapes: copyShape5f28b6b1}, {Shapes: copyShapef7b3c698}}
-	copyOperand16e2ac15 = []Operand{{Shapes: copyShape9413ba61, If: []Condition{{Not: true, Words: []string{".tile::scatter4"}}}}, {Shapes: copyShapee3c40dc7, If: []Condition{{Words: []string{".tile::scatter4"}}}}, {Shapes: copyShape5f28b6b1}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperand175f69ec = []Operand{{Out: true, Shapes: copyShape5f28b6b1}, {Shapes: copyShape693bdde1}, {Shapes: copyShapede1eb5bf}}
-	copyOperand19ebe123 = []Operand{{Shapes: copyShape9413ba61}, {Shapes: copyShape5f28b6b1}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand154df5d4 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape7a7ceaea}}
+	copyOperand1c0b582b = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShapecc335747}}
 	copyOperand1ea9e780 = []Operand{{Shapes: copyShape65ff4766}}
-	copyOperand2aa44750 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}, {Shapes: copyShapec1eceff4, If: []Condition{{Words: []string{".cp_mask"}}}}}
-	copyOperand30ba9dbf = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Out: true, In: true, Shapes: copyShape36aa9d9f}}
-	copyOperand3c4a8180 = []Operand{{Out: true, Shapes: copyShape5f28b6b1}, {Shapes: copyShape90ba48ff}}
-	copyOperand45c0d9ef = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape5f28b6b1}, {Shapes: copyShape801aceac}, {Shapes: copyShape58b9e85d, Optional: true}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperand4fa21671 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Shapes: copyShapecd41f663, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Shapes: copyShapecd41f663, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperand6185e9d8 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapec1eceff4, If: []Condition{{Words: []string{".multicast::cluster"}}}}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperand6603c5b0 = []Operand{{Out: true, Shapes: copyShape5f28b6b1}, {Shapes: copyShapedd9d5174}}
-	copyOperand6778765a = []Operand{{Out: true, In: true, Shapes: copyShapef295ea0a}}
-	copyOperand6a94999c = []Operand{{Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperandacaae212 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape33a0f256}}
-	copyOperandaef30312 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Shapes: copyShapec1eceff4, If: []Condition{{Words: []string{".cp_mask"}}}}}
-	copyOperandb96b9ee0 = []Operand{{Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Out: true, In: true, Shapes: copyShape36aa9d9f}}
-	copyOperandc63708b4 = []Operand{{Out: true, Shapes: copyShape5f28b6b1}, {Shapes: copyShapede1eb5bf}}
-	copyOperandc6a6f1ec = []Operand{{Out: true, Shapes: copyShape5f28b6b1}, {Shapes: copyShape0adba82f}}
-	copyOperandcb584e16 = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape5f28b6b1}, {Shapes: copyShape6fec6f58}, {Shapes: copyShape58b9e85d, Optional: true}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperandd3936786 = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape9413ba61, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShapee3c40dc7, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Out: true, In: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape13ba5c7a, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape727b3e5b, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShapec1eceff4, If: []Condition{{Words: []string{".multicast::cluster"}}}}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperandd6acfb3a = []Operand{{Shapes: copyShape9413ba61, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShapee3c40dc7, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Shapes: copyShape13ba5c7a, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape727b3e5b, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperanddd336ef2 = []Operand{{Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}, {Shapes: copyShape3670ac51, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperandf8ef86a2 = []Operand{{Out: true, Shapes: copyShape5f28b6b1}, {Shapes: copyShape7a7ceaea}}
-	copyOperandfb057a12 = []Operand{{Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShapecd41f663}}
+	copyOperand21c6374a = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand2b130c50 = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape33a0f256}}
+	copyOperand4260c09a = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape90ba48ff}}
+	copyOperand441c143f = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".cp_mask"}}}}}
+	copyOperand4e6b92f9 = []Operand{{Shapes: copyShapeff4faccf, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebda710fd, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand4fb1d2d9 = []Operand{{Out: true, In: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}}
+	copyOperand57e780d7 = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape8de434fb}, {Shapes: copyShape801aceac}, {Shapes: copyShape58b9e85d, Optional: true}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand5e54265a = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShapef7b3c698}}
+	copyOperand67556186 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShapede1eb5bf}}
+	copyOperand75ac0f71 = []Operand{{Out: true, In: true, Shapes: copyShape1eea870c}}
+	copyOperand78f29144 = []Operand{{Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand8ee2cc4e = []Operand{{Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShapecc335747}}
+	copyOperand8f99ccf9 = []Operand{{Out: true, Shapes: copyShape727b3fc7}, {Shapes: copyShapeff4faccf, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebda710fd, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Out: true, In: true, Shapes: copyShape727b3fc7}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand94c7797a = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape8de434fb}, {Shapes: copyShape6fec6f58}, {Shapes: copyShape58b9e85d, Optional: true}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand9736726a = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShapedd9d5174}}
+	copyOperand9ff01c53 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8}}
+	copyOperandb3416816 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape0adba82f}}
+	copyOperandb4b3e01b = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".cp_mask"}}}}}
+	copyOperandb5e0f81d = []Operand{{Out: true, In: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperandc41eedb4 = []Operand{{Shapes: copyShapeff4faccf}, {Shapes: copyShape727b3fc7}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperandeaae9bbf = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperandf2bb31d2 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape693bdde1}, {Shapes: copyShapede1eb5bf}}
+	copyOperandf42fb9ca = []Operand{{Shapes: copyShapeff4faccf, If: []Condition{{Not: true, Words: []string{".tile::scatter4"}}}}, {Shapes: copyShapebda710fd, If: []Condition{{Words: []string{".tile::scatter4"}}}}, {Shapes: copyShape727b3fc7}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyRule2c9a4ec3    = []Rule{{When: []Condition{{Words: []string{".and", ".or", ".xor"}}}, Then: []Condition{{Slot: 6, Words: []string{".b32", ".b64"}}}}, {When: []Condition{{Slot: 6, Words: []string{".b32", ".b64"}}}, Then: []Condition{{Words: []string{".and", ".or", ".xor"}}}}, {When: []Condition{{Words: []string{".inc", ".dec"}}}, Then: []Condition{{Slot: 6, Words: []string{".u32"}}}}, {When: []Condition{{Slot: 6, Words: []string{".f32", ".f64"}}}, Then: []Condition{{Words: []string{".add"}}}}, {When: []Condition{{Slot: 6, Words: []string{".s64"}}}, Then: []Condition{{Words: []string{".min", ".max"}}}}, {When: []Condition{{Words: []string{".add"}}, {Slot: 6, Words: []string{".f16", ".bf16"}}}, Then: []Condition{{Words: []string{".noftz"}}}}, {When: []Condition{{Words: []string{".noftz"}}}, Then: []Condition{{Words: []string{".add"}}, {Slot: 6, Words: []string{".f16", ".bf16"}}}}}
 	copyRule2dde5c84    = []Rule{{When: []Condition{{Words: []string{".multicast::cluster"}}}, Then: []Condition{{Slot: 2, Words: []string{".shared::cluster"}}}}, {When: []Condition{{Words: []string{".tile::gather4", ".im2col::w"}}}, Gates: []isa.Gate{{SM: 100}}}, {When: []Condition{{Words: []string{".tile::gather4", ".im2col::w"}}, {Slot: 2, Words: []string{".shared::cluster"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".im2col::w::128"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".tile::gather4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyRule3422083b    = []Rule{{When: []Condition{{Slot: 5, Words: []string{".u64"}}}, Then: []Condition{{Words: []string{".add"}}}}, {When: []Condition{{Words: []string{".and", ".or", ".xor"}}}, Then: []Condition{{Slot: 5, Words: []string{".b32"}}}}, {When: []Condition{{Slot: 5, Words: []string{".b32"}}}, Then: []Condition{{Words: []string{".and", ".or", ".xor"}}}}, {When: []Condition{{Words: []string{".inc", ".dec"}}}, Then: []Condition{{Slot: 5, Words: []string{".u32"}}}}}
 	copyRule6375e35a    = []Rule{{When: []Condition{{Words: []string{".tile::gather4", ".im2col::w", ".im2col::w::128"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".tile::gather4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyRule9f798f02    = []Rule{{When: []Condition{{Words: []string{".tile::scatter4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col_no_offs"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyShape0adba82f   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}, {Kind: Constant, Values: []int64{4}, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 103, Variant: 'a'}}}}}}
-	copyShape13ba5c7a   = []Shape{{Kind: Vector, Type: isa.B16, Count: []Term{{Op: '+', Slot: 1}, {Op: '-', Value: 2}}}}
+	copyShape1eea870c   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 2}}
 	copyShape33a0f256   = []Shape{{Kind: Constant, Values: []int64{128}}}
-	copyShape3670ac51   = []Shape{{Type: isa.B64}}
+	copyShape346e6f09   = []Shape{{Type: isa.U16}}
 	copyShape36aa9d9f   = []Shape{{Kind: Address, Slot: 1}}
 	copyShape58b9e85d   = []Shape{{Type: isa.U32}, {Type: isa.Pred, Gates: []isa.Gate{{Version: 75}}}}
-	copyShape5f28b6b1   = []Shape{{Kind: Address, Slot: 3}}
+	copyShape590f0062   = []Shape{{Kind: Vector, Type: isa.U16, Count: []Term{{Op: '+', Value: 2}}}}
 	copyShape65ff4766   = []Shape{{Kind: Constant}}
 	copyShape693bdde1   = []Shape{{Kind: Constant, Range: &Range{0, 4, 1}}}
 	copyShape6fec6f58   = []Shape{{Kind: Constant, Values: []int64{16}}}
 	copyShape713259e8   = []Shape{{Type: isa.U64}}
-	copyShape727b3e5b   = []Shape{{Kind: Vector, Type: isa.B16, Count: []Term{{Op: '+', Value: 2}}}}
+	copyShape727b3fc7   = []Shape{{Kind: Address, Space: isa.Shared}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Shared}}
 	copyShape7a7ceaea   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}}
 	copyShape801aceac   = []Shape{{Kind: Constant, Values: []int64{4, 8, 16}}}
+	copyShape82551d78   = []Shape{{Kind: Constant, Range: &Range{0, 1048560, 16}}, {Type: isa.U32, Flags: NoConstant}}
+	copyShape8de434fb   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 3}}
 	copyShape90ba48ff   = []Shape{{Kind: Constant, Range: &Range{0, 2, 1}}}
-	copyShape9413ba61   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShape713259e8}, {Shapes: copyShapeda5eb2da}}}}
-	copyShapec1eceff4   = []Shape{{Type: isa.B16}}
-	copyShapecd41f663   = []Shape{{Type: isa.U32}}
+	copyShapeb6624e0d   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 1}}
+	copyShapebccd8fd3   = []Shape{{Kind: Vector, Type: isa.U16, Count: []Term{{Op: '+', Slot: 1}, {Op: '-', Value: 2}}}}
+	copyShapebda710fd   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShapefb1d78a9}, {Shapes: copyShaped8851073}}}}
+	copyShapecc335747   = []Shape{{Kind: Address, Slot: 1}, {Type: isa.U64}}
 	copyShaped8851073   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 5}}}}
 	copyShapeda5eb2da   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Slot: 1}}}}
 	copyShapedd9d5174   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}}
 	copyShapede1eb5bf   = []Shape{{Slot: 5}}
-	copyShapee3c40dc7   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShape713259e8}, {Shapes: copyShaped8851073}}}}
+	copyShapef2146d0c   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}}, {Type: isa.U32, Flags: NoConstant}}
 	copyShapef295ea0a   = []Shape{{Kind: Address, Slot: 2}}
 	copyShapef7b3c698   = []Shape{{Kind: Constant, Range: &Range{0, 12, 1}}, {Kind: Constant, Range: &Range{13, 15, 1}, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}}}
+	copyShapefb1d78a9   = []Shape{{Type: isa.U64}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Global}}
+	copyShapeff4faccf   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShapefb1d78a9}, {Shapes: copyShapeda5eb2da}}}}
 	copySlot0bd078b2    = []Slot{{Words: copyWorda130c1b7}, {Words: copyWord31374821}, {Words: copyWord1a328084}, {Words: copyWord29902da9}, {Words: copyWord589849a4}, {Words: copyWorddbf5b0ef}, {Words: copyWordeb107bca}}
 	copySlot0be51ec9    = []Slot{{Words: copyWord51d76bdd}, {Words: copyWord31374821}, {Words: copyWord3aa04225}}
 	copySlot0d3dabda    = []Slot{{Words: copyWord8378e757}, {Words: copyWorda130c1b7}, {Words: copyWordc3f7fc7d, Optional: true}}
 	copySlot1292e040    = []Slot{{Words: copyWorda130c1b7}, {Words: copyWord31374821}, {Words: copyWord2263868a}, {Words: copyWordaae4b069, Optional: true}}
-	copySlot1486c211    = []Slot{{Words: copyWordfee7c23c}, {Words: copyWord8ead8e7a}, {Words: copyWorda130c1b7}, {Words: copyWorde2b93cf6, Optional: true}, {Words: copyWordee39d638, Optional: true}}
+	copySlot32052a05    = []Slot{{Words: copyWordfee7c23c}, {Words: copyWord12059835}, {Words: copyWorda130c1b7}, {Words: copyWorde2b93cf6, Optional: true}, {Words: copyWordee39d638, Optional: true}}
 	copySlot335b512a    = []Slot{{Words: copyWord51d76bdd}, {Words: copyWord31374821}, {Words: copyWord3aa04225}, {Words: copyWordc1782e39}, {Words: copyWord40b17cf8}}
 	copySlot352d2323    = []Slot{{Words: copyWorda130c1b7}, {Words: copyWord31374821}, {Words: copyWord2263868a}, {Words: copyWordc1782e39}, {Words: copyWord232adb91, Optional: true}, {Words: copyWord0adc81eb}, {Words: copyWordc3f7fc7d, Optional: true}}
 	copySlot498e4b31    = []Slot{{Words: copyWordee4edbbe}, {Words: copyWorda036a712}, {Words: copyWord5e387c93, Optional: true}, {Words: copyWordbc03a953}, {Words: copyWord6618932c}}
@@ -140,7 +147,6 @@ var (
 	copySlot4fb59c8b    = []Slot{{Words: copyWordee4edbbe}, {Words: copyWordc6a010d1}, {Words: copyWord5e387c93, Optional: true}, {Words: copyWordbc03a953}, {Words: copyWorda7c2abd3}}
 	copySlot531d3b5d    = []Slot{{Words: copyWordee4edbbe}, {Words: copyWordf00d19b3}, {Words: copyWord5e387c93, Optional: true}, {Words: copyWordbc03a953}, {Words: copyWord6618932c}}
 	copySlot563f8595    = []Slot{{Words: copyWordfc3a8487}, {Words: copyWorda130c1b7}, {Words: copyWord31374821}, {Words: copyWord457ce969, Optional: true}, {Words: copyWord2263868a}, {Words: copyWordc1782e39}, {Words: copyWordc3f7fc7d, Optional: true}}
-	copySlot6135d8b2    = []Slot{{Words: copyWordab7c1c66}, {Words: copyWord8ead8e7a}, {Words: copyWorda130c1b7}, {Words: copyWorde2b93cf6, Optional: true}, {Words: copyWordee39d638, Optional: true}}
 	copySlot68e6b955    = []Slot{{Words: copyWordfc3a8487}, {Words: copyWorda130c1b7}, {Words: copyWord31374821}, {Words: copyWordcb7aebbb, Optional: true}, {Words: copyWord2263868a}, {Words: copyWordc3f7fc7d, Optional: true}}
 	copySlot6bc01bf6    = []Slot{{Words: copyWordee4edbbe}, {Words: copyWord477afa19}, {Words: copyWord5e387c93, Optional: true}, {Words: copyWordbc03a953}, {Words: copyWord6618932c}}
 	copySlot8ad5ae10    = []Slot{{Words: copyWordfc3a8487}, {Words: copyWordc964672f}, {Words: copyWorda130c1b7}, {Words: copyWordd03f4424, Optional: true}, {Words: copyWord3aa04225}, {Words: copyWorddfff398a, Optional: true}, {Words: copyWordd8c2af29, Optional: true}, {Words: copyWordc3f7fc7d, Optional: true}}
@@ -151,12 +157,15 @@ var (
 	copySlotafc4aee0    = []Slot{{Words: copyWord51d76bdd}, {Words: copyWorda130c1b7}, {Words: copyWord3aa04225}, {Words: copyWorddfff398a, Optional: true}, {Words: copyWordc3f7fc7d, Optional: true}}
 	copySlotb873d9ea    = []Slot{{Words: copyWordbed70221, Optional: true}, {Words: copyWord8ead8e7a, Optional: true}, {Words: copyWorda7c2abd3}}
 	copySlotc1539a89    = []Slot{{Words: copyWordee4edbbe}, {Words: copyWord4e7bbc68}, {Words: copyWord5e387c93, Optional: true}, {Words: copyWordbc03a953}, {Words: copyWord6618932c}}
+	copySlotc5f9ee18    = []Slot{{Words: copyWordc964672f}, {Words: copyWorda130c1b7}, {Words: copyWord3aa04225}}
 	copySlotc9a84b05    = []Slot{{Words: copyWorda130c1b7}, {Words: copyWord31374821}, {Words: copyWord2263868a}, {Words: copyWordc3f7fc7d, Optional: true}, {Words: copyWord77c90c21, Optional: true}}
 	copySlotd06a9314    = []Slot{{Words: copyWordee4edbbe}, {Words: copyWorddbb81a6e}, {Words: copyWord5e387c93, Optional: true}, {Words: copyWordbc03a953}, {Words: copyWorda7c2abd3}}
 	copySlotdf1bae48    = []Slot{{Words: copyWord31374821}, {Words: copyWorda130c1b7}, {Words: copyWord3aa04225}, {Words: copyWordc3f7fc7d, Optional: true}, {Words: copyWord74a3fe16, Optional: true}}
 	copySlotdf9cb8cb    = []Slot{{Words: copyWordfc3a8487}, {Words: copyWord8378e757}, {Words: copyWorda130c1b7}, {Words: copyWordd03f4424, Optional: true}, {Words: copyWordc3f7fc7d, Optional: true}}
+	copySlotfbd0e476    = []Slot{{Words: copyWordab7c1c66}, {Words: copyWord12059835}, {Words: copyWorda130c1b7}, {Words: copyWorde2b93cf6, Optional: true}, {Words: copyWordee39d638, Optional: true}}
 	copyWord03a4b4a4    = []Word{{Text: ".rank"}}
 	copyWord0adc81eb    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f16", Value: 16, Type: isa.F16, Order: 1}, {Text: ".bf16", Value: 16, Type: isa.Raw16, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
+	copyWord12059835    = []Word{{Text: ".shared", Order: 2}, {Text: ".shared::cta", Order: 2}}
 	copyWord1a328084    = []Word{{Text: ".tensormap::generic"}}
 	copyWord2263868a    = []Word{{Text: ".bulk_group"}}
 	copyWord232adb91    = []Word{{Text: ".noftz"}}
@@ -202,4 +211,6 @@ var (
 	copyWordf00d19b3    = []Word{{Text: ".elemtype"}}
 	copyWordfc3a8487    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 3}, {Text: ".4d", Value: 4}, {Text: ".5d", Value: 5}}
 	copyWordfee7c23c    = []Word{{Text: ".cg"}}
+	copystring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	copystring5881ba05  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64"}
 )

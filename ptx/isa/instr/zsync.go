@@ -6,178 +6,183 @@ import "nvptx-as/ptx/isa"
 
 var syncOpcodes = []Opcode{
 	{"bar", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand2a510d30, Check: "sync"},
+		{Slots: syncSlot74eb135d, Operands: syncOperand4ce31ed8, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"bar.arrive", []Form{
-		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "sync"},
+		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"bar.cta", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 20}}, Check: "sync"},
+		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"bar.cta.arrive", []Form{
-		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 20}}, Check: "sync"},
+		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"bar.cta.red", []Form{
-		{Slots: syncSlot5588e20f, Operands: syncOperand4c548358, Gates: []isa.Gate{{Version: 78, SM: 20}}, Check: "sync"},
-		{Slots: syncSlot423931e4, Operands: syncOperand07c3701a, Gates: []isa.Gate{{Version: 78, SM: 20}}, Check: "sync"},
+		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"bar.red", []Form{
-		{Slots: syncSlot5588e20f, Operands: syncOperand4c548358, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "sync"},
-		{Slots: syncSlot423931e4, Operands: syncOperand07c3701a, Gates: []isa.Gate{{Version: 20, SM: 20}}, Check: "sync"},
+		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"bar.warp", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand0c481409, Gates: []isa.Gate{{Version: 60, SM: 30}}},
+		{Slots: syncSlot74eb135d, Operands: syncOperand0c481409, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56},
 	}},
 	{"barrier", []Form{
-		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 60, SM: 30}}, Check: "sync"},
+		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"barrier.arrive", []Form{
-		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 60, SM: 30}}, Check: "sync"},
+		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"barrier.cluster.arrive", []Form{
-		{Slots: syncSlot06efe8d2, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: syncSlot06efe8d2, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring53b86f56},
 	}},
 	{"barrier.cluster.wait", []Form{
-		{Slots: syncSlotdb063191, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: syncSlotdb063191, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring53b86f56},
 	}},
 	{"barrier.cta", []Form{
-		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 30}}, Check: "sync"},
+		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"barrier.cta.arrive", []Form{
-		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 30}}, Check: "sync"},
+		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"barrier.cta.red", []Form{
-		{Slots: syncSlota75613c8, Operands: syncOperand4c548358, Gates: []isa.Gate{{Version: 78, SM: 30}}, Check: "sync"},
-		{Slots: syncSlot1933d97f, Operands: syncOperand07c3701a, Gates: []isa.Gate{{Version: 78, SM: 30}}, Check: "sync"},
+		{Slots: syncSlota75613c8, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot1933d97f, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"barrier.red", []Form{
-		{Slots: syncSlota75613c8, Operands: syncOperand4c548358, Gates: []isa.Gate{{Version: 60, SM: 30}}, Check: "sync"},
-		{Slots: syncSlot1933d97f, Operands: syncOperand07c3701a, Gates: []isa.Gate{{Version: 60, SM: 30}}, Check: "sync"},
+		{Slots: syncSlota75613c8, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot1933d97f, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"clusterlaunchcontrol.query_cancel", []Form{
-		{Slots: syncSlot4963578d, Operands: syncOperand4a427912, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: syncSlotdcf5ca97, Operands: syncOperanded2d0a5e, Gates: []isa.Gate{{Version: 86, SM: 100}}},
-		{Slots: syncSlotbd86b3c1, Operands: syncOperand387414cc, Gates: []isa.Gate{{Version: 86, SM: 100}}},
+		{Slots: syncSlot4963578d, Operands: syncOperand4a427912, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlotdcf5ca97, Operands: syncOperanded2d0a5e, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlotbd86b3c1, Operands: syncOperand387414cc, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring53b86f56},
 	}},
 	{"clusterlaunchcontrol.try_cancel.async", []Form{
-		{Slots: syncSlot5cb83db1, Operands: syncOperand428a090d, Gates: []isa.Gate{{Version: 86, SM: 100}}, Rules: syncRule5b2f6989},
+		{Slots: syncSlot5cb83db1, Operands: syncOperand300421f9, Gates: []isa.Gate{{Version: 86, SM: 100}}, Rules: syncRule5b2f6989, Ignored: syncstring53b86f56},
 	}},
 	{"fence", []Form{
-		{Slots: syncSlot88d28d5d, Gates: []isa.Gate{{Version: 60, SM: 70}}},
-		{Slots: syncSlot2c204ca0, Gates: []isa.Gate{{Version: 80, SM: 90}}},
-		{Slots: syncSlot87a7d57c, Gates: []isa.Gate{{Version: 86, SM: 90}}},
-		{Slots: syncSlot4c2f2511, Gates: []isa.Gate{{Version: 86, SM: 90}}},
+		{Slots: syncSlot88d28d5d, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot2c204ca0, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot87a7d57c, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot4c2f2511, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
 	}},
 	{"fence.proxy", []Form{
-		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 70}}},
-		{Slots: syncSlot7507b012, Gates: []isa.Gate{{Version: 80, SM: 90}}},
-		{Slots: syncSlotc428cc64, Gates: []isa.Gate{{Version: 83, SM: 90}}},
-		{Slots: syncSlotd612c871, Operands: syncOperand043c19d3, Gates: []isa.Gate{{Version: 83, SM: 90}}},
-		{Slots: syncSlot10876906, Gates: []isa.Gate{{Version: 86, SM: 90}}},
-		{Slots: syncSlot3a3eca63, Gates: []isa.Gate{{Version: 86, SM: 90}}},
+		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 70}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot7507b012, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlotc428cc64, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlotd612c871, Operands: syncOperandce9faa4b, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot10876906, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot3a3eca63, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
 	}},
 	{"griddepcontrol", []Form{
-		{Slots: syncSlot7ecf54c9, Gates: []isa.Gate{{Version: 78, SM: 90}}},
+		{Slots: syncSlot7ecf54c9, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring53b86f56},
 	}},
 	{"mbarrier.arrive", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperandcfebc4fd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Check: "sync"},
-		{Slots: syncSlot25e9691c, Operands: syncOperand6afbd375, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Check: "sync"},
-		{Slots: syncSlot51b3c57a, Operands: syncOperand576742a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand91c05eeb, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandecc7c1d2, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot51b3c57a, Operands: syncOperand8fadbbab, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.arrive.expect_tx", []Form{
-		{Slots: syncSlotcc034920, Operands: syncOperand340d10d3, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483},
-		{Slots: syncSlot25e9691c, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.arrive_drop", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperandcfebc4fd, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Check: "sync"},
-		{Slots: syncSlot25e9691c, Operands: syncOperand6afbd375, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Check: "sync"},
-		{Slots: syncSlot51b3c57a, Operands: syncOperand576742a8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand91c05eeb, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandecc7c1d2, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot51b3c57a, Operands: syncOperand8fadbbab, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.arrive_drop.expect_tx", []Form{
-		{Slots: syncSlotcc034920, Operands: syncOperand340d10d3, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483},
-		{Slots: syncSlot25e9691c, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.complete_tx", []Form{
-		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483},
+		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.expect_tx", []Form{
-		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483},
+		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.init", []Form{
-		{Slots: syncSlotdd86bde3, Operands: syncOperand5660bb88, Gates: []isa.Gate{{Version: 70, SM: 80}}, Check: "sync"},
+		{Slots: syncSlotdd86bde3, Operands: syncOperandffe0e062, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.inval", []Form{
-		{Slots: syncSlotdd86bde3, Operands: syncOperand2ba1f8d1, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: syncSlotdd86bde3, Operands: syncOperand2ba1f8d1, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.pending_count", []Form{
-		{Slots: syncSlot18fcec60, Operands: syncOperand561a1a0d, Gates: []isa.Gate{{Version: 70, SM: 80}}},
+		{Slots: syncSlot18fcec60, Operands: syncOperand61343e7b, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring53b86f56},
 	}},
 	{"mbarrier.test_wait", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperand52695221, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483},
+		{Slots: syncSlot9f316dc7, Operands: syncOperand260057e9, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.test_wait.parity", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperande567a656, Gates: []isa.Gate{{Version: 71, SM: 80}}, Rules: syncRule53909483},
+		{Slots: syncSlot9f316dc7, Operands: syncOperandeed47c74, Gates: []isa.Gate{{Version: 71, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.try_wait", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperand4dd60eca, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483},
+		{Slots: syncSlot9f316dc7, Operands: syncOperand26c49d32, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"mbarrier.try_wait.parity", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperandf781f7c7, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483},
+		{Slots: syncSlot9f316dc7, Operands: syncOperand90026351, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
 	}},
 	{"membar", []Form{
-		{Slots: syncSlota5a31418, Gates: []isa.Gate{{Version: 14}}},
+		{Slots: syncSlota5a31418, Gates: []isa.Gate{{Version: 14}}, Ignored: syncstring53b86f56},
 	}},
 	{"membar.proxy", []Form{
-		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 60}}},
+		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 60}}, Ignored: syncstring53b86f56},
 	}},
 }
 
 var (
-	syncOperand043c19d3 = []Operand{{Shapes: syncShapebe26889a}, {Shapes: syncShape33a0f256}}
-	syncOperand07c3701a = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}, {Shapes: syncShape0a8019ac}}
 	syncOperand0c481409 = []Operand{{Shapes: syncShapecd41f663}}
-	syncOperand2a510d30 = []Operand{{Shapes: syncShape051af388}, {Shapes: syncShape44b7db85, Optional: true}}
+	syncOperand236f29ee = []Operand{{Out: true, Shapes: syncShape547bd1a5}, {Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}, {Shapes: syncShape0a8019ac}}
+	syncOperand260057e9 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShape713259e8}}
+	syncOperand26c49d32 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShape713259e8}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperand2ba1f8d1 = []Operand{{Out: true, Shapes: syncShape36aa9d9f}}
-	syncOperand340d10d3 = []Operand{{Out: true, Shapes: syncShapeafc0ea52}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
+	syncOperand300421f9 = []Operand{{Out: true, Shapes: syncShapeb6624e0d}, {Out: true, In: true, Shapes: syncShapeb6624e0d}}
 	syncOperand387414cc = []Operand{{Out: true, Shapes: syncShape738f91c6}, {Shapes: syncShape28bb3c0c}}
-	syncOperand428a090d = []Operand{{Out: true, Shapes: syncShape36aa9d9f}, {Out: true, In: true, Shapes: syncShape36aa9d9f}}
+	syncOperand3d85ff54 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperand4a427912 = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape28bb3c0c}}
-	syncOperand4c548358 = []Operand{{Out: true, Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}, {Shapes: syncShape0a8019ac}}
-	syncOperand4dd60eca = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShape3670ac51}, {Shapes: syncShapecd41f663, Optional: true}}
-	syncOperand52695221 = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShape3670ac51}}
-	syncOperand561a1a0d = []Operand{{Out: true, Shapes: syncShapecd41f663}, {Shapes: syncShape3670ac51}}
-	syncOperand5660bb88 = []Operand{{Out: true, Shapes: syncShape36aa9d9f}, {Shapes: syncShapecd41f663}}
-	syncOperand576742a8 = []Operand{{Out: true, Shapes: syncShapef57a9faa}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapecd41f663}}
-	syncOperand6afbd375 = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663, Optional: true}}
+	syncOperand4ae3791c = []Operand{{Out: true, Shapes: syncShapee7e904fe}, {Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}, {Shapes: syncShape0a8019ac}}
+	syncOperand4ce31ed8 = []Operand{{Shapes: syncShapece701a31}, {Shapes: syncShapecd41f663, Optional: true}}
+	syncOperand61343e7b = []Operand{{Out: true, Shapes: syncShapecd41f663}, {Shapes: syncShape713259e8}}
 	syncOperand6fc3c292 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}}
-	syncOperandcfebc4fd = []Operand{{Out: true, Shapes: syncShapef57a9faa}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShaped4d32957, Optional: true}}
+	syncOperand8fadbbab = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapeee309a78}}
+	syncOperand90026351 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}, {Shapes: syncShapecd41f663, Optional: true}}
+	syncOperand91c05eeb = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapeee309a78}}
+	syncOperandce9faa4b = []Operand{{Shapes: syncShape77a8e7a3}, {Shapes: syncShape33a0f256}}
 	syncOperanddc1a58fa = []Operand{{Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
-	syncOperande567a656 = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}}
+	syncOperande3823545 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}}
+	syncOperandecc7c1d2 = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapeee309a78, Optional: true}}
 	syncOperanded2d0a5e = []Operand{{Out: true, Shapes: syncShapec313b713}, {Shapes: syncShape28bb3c0c}}
+	syncOperandeed47c74 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}}
 	syncOperandf28402bf = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperandf2cc2e30 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663}}
-	syncOperandf781f7c7 = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}, {Shapes: syncShapecd41f663, Optional: true}}
+	syncOperandffe0e062 = []Operand{{Out: true, Shapes: syncShape36aa9d9f}, {Shapes: syncShape42f32745}}
 	syncRule53909483    = []Rule{{When: []Condition{{Slot: 1}}, Then: []Condition{{Slot: 2}}}, {When: []Condition{{Slot: 2}}, Then: []Condition{{Slot: 1}}}}
 	syncRule5b2f6989    = []Rule{{When: []Condition{{Words: []string{".multicast::cluster::all"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}}}
 	syncRulef23ae857    = []Rule{{When: []Condition{{Slot: 2}}, Then: []Condition{{Slot: 3}}}, {When: []Condition{{Slot: 3}}, Then: []Condition{{Slot: 2}}}}
-	syncShape051af388   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}}, {Type: isa.U32, Gates: []isa.Gate{{Version: 20, SM: 20}}}}
+	syncShape017a53f7   = []Shape{{Type: isa.U64}, {Kind: Sink, Gates: []isa.Gate{{Version: 71}}}}
 	syncShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	syncShape158ff284   = []Shape{{Kind: Address, Slot: 4}}
 	syncShape28bb3c0c   = []Shape{{Type: isa.B128}}
 	syncShape33a0f256   = []Shape{{Kind: Constant, Values: []int64{128}}}
-	syncShape3670ac51   = []Shape{{Type: isa.B64}}
 	syncShape36aa9d9f   = []Shape{{Kind: Address, Slot: 1}}
-	syncShape44b7db85   = []Shape{{Type: isa.U32, Gates: []isa.Gate{{Version: 20, SM: 20}}}}
+	syncShape42f32745   = []Shape{{Kind: Constant, Range: &Range{1, 1048575, 1}}, {Type: isa.U32, Flags: NoConstant}}
+	syncShape547bd1a5   = []Shape{{Slot: 3}}
 	syncShape5f28b6b1   = []Shape{{Kind: Address, Slot: 3}}
+	syncShape713259e8   = []Shape{{Type: isa.U64}}
 	syncShape738f91c6   = []Shape{{Type: isa.B32}}
+	syncShape77a8e7a3   = []Shape{{Kind: Address, Flags: Absolute | AnySpace}, {Kind: Address, Type: isa.F32, Flags: AnySpace}}
 	syncShapea0560007   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}, {Type: isa.U32, Flags: NoConstant}}
-	syncShapeafc0ea52   = []Shape{{Type: isa.B64}, {Kind: Sink}}
-	syncShapebe26889a   = []Shape{{Kind: Address}}
+	syncShapeb6624e0d   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 1}}
 	syncShapec313b713   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 4}}}}
 	syncShapecd41f663   = []Shape{{Type: isa.U32}}
+	syncShapece701a31   = []Shape{{Kind: Constant}, {Type: isa.U32, Gates: []isa.Gate{{Version: 20, SM: 20}}}}
 	syncShaped19c2929   = []Shape{{Kind: Sink}}
-	syncShaped4d32957   = []Shape{{Type: isa.U32, Gates: []isa.Gate{{Version: 78, SM: 90}}}}
-	syncShapef57a9faa   = []Shape{{Type: isa.B64}, {Kind: Sink, Gates: []isa.Gate{{Version: 71}}}}
+	syncShapee7e904fe   = []Shape{{Slot: 2}}
+	syncShapeee309a78   = []Shape{{Kind: Constant, Range: &Range{1, 9223372036854775807, 1}}, {Type: isa.U32, Flags: NoConstant}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 1}}}}
 	syncSlot06efe8d2    = []Slot{{Words: syncWord274b591b, Optional: true}, {Words: syncWordeb107bca, Optional: true}}
 	syncSlot0e85fd07    = []Slot{{Words: syncWorddfd2933a, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
 	syncSlot10876906    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord75231721}, {Words: syncWord15bc27c2}, {Words: syncWord062d65e4}}
@@ -185,7 +190,6 @@ var (
 	syncSlot1933d97f    = []Slot{{Words: syncWordeb107bca, Optional: true}, {Words: syncWord3a4100ed}, {Words: syncWord4b001d00}}
 	syncSlot20003dc5    = []Slot{{Words: syncWord1d5d7fc7, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord6cc5dda2, Optional: true}, {Words: syncWorda7c2abd3}}
 	syncSlot23e73306    = []Slot{{Words: syncWordeb107bca, Optional: true}}
-	syncSlot25e9691c    = []Slot{{Words: syncWord4e980c59, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord51d76bdd}, {Words: syncWorda7c2abd3}}
 	syncSlot2c204ca0    = []Slot{{Words: syncWord5be593a1}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncSlot3a3eca63    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord8480983d}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncSlot423931e4    = []Slot{{Words: syncWord3a4100ed}, {Words: syncWord4b001d00}}
@@ -206,7 +210,7 @@ var (
 	syncSlotbd86b3c1    = []Slot{{Words: syncWordc6fa7aee}, {Words: syncWord6618932c}, {Words: syncWord318d4a54}}
 	syncSlotc428cc64    = []Slot{{Words: syncWord1a328084}, {Words: syncWord29902da9}, {Words: syncWord523b9e40}}
 	syncSlotc4fffc1a    = []Slot{{Words: syncWord022dd0be}}
-	syncSlotcc034920    = []Slot{{Words: syncWord4e980c59, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
+	syncSlotc9773937    = []Slot{{Words: syncWorddfd2933a, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord51d76bdd}, {Words: syncWorda7c2abd3}}
 	syncSlotd612c871    = []Slot{{Words: syncWord1a328084}, {Words: syncWord15bc27c2}, {Words: syncWord523b9e40}}
 	syncSlotdb063191    = []Slot{{Words: syncWord5af52372, Optional: true}, {Words: syncWordeb107bca, Optional: true}}
 	syncSlotdcf5ca97    = []Slot{{Words: syncWord3c64be1d}, {Words: syncWord61d79f25}, {Words: syncWord6618932c}, {Words: syncWord318d4a54}}
@@ -229,7 +233,6 @@ var (
 	syncWord3aa04225    = []Word{{Text: ".mbarrier::complete_tx::bytes"}}
 	syncWord3c64be1d    = []Word{{Text: ".get_first_ctaid"}}
 	syncWord4b001d00    = []Word{{Text: ".pred", Type: isa.Pred, Order: 1}}
-	syncWord4e980c59    = []Word{{Text: ".release"}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 86}}}}
 	syncWord51d76bdd    = []Word{{Text: ".shared::cluster", Order: 2}}
 	syncWord523b9e40    = []Word{{Text: ".cta"}, {Text: ".cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}}, {Text: ".gpu"}, {Text: ".sys"}}
 	syncWord5af52372    = []Word{{Text: ".acquire", Gates: []isa.Gate{{Version: 80}}}}
@@ -255,4 +258,5 @@ var (
 	syncWorddfd2933a    = []Word{{Text: ".release", Gates: []isa.Gate{{Version: 80}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 86, SM: 90}}}}
 	syncWorde4c55983    = []Word{{Text: ".global", Order: 2}, {Text: ".shared::cta", Order: 2}, {Text: ".shared::cluster", Order: 2}}
 	syncWordeb107bca    = []Word{{Text: ".aligned"}}
+	syncstring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
 )

@@ -6,83 +6,85 @@ import "nvptx-as/ptx/isa"
 
 var tcgen05Opcodes = []Opcode{
 	{"tcgen05", []Form{
-		{Slots: tcgen05Slot564abe47, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Check: "sync"},
-		{Slots: tcgen05Slot5e9754a9, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}},
+		{Slots: tcgen05Slot564abe47, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot5e9754a9, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56},
 	}},
 	{"tcgen05.alloc", []Form{
-		{Slots: tcgen05Slotcc8bf5ef, Operands: tcgen05Operandf67b0e29, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Check: "sync"},
+		{Slots: tcgen05Slotcc8bf5ef, Operands: tcgen05Operandfda2f13c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
 	}},
 	{"tcgen05.commit", []Form{
-		{Slots: tcgen05Slot9d73023f, Operands: tcgen05Operand382f9044, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Check: "sync"},
+		{Slots: tcgen05Slot9d73023f, Operands: tcgen05Operand9d528e3d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
 	}},
 	{"tcgen05.cp", []Form{
-		{Slots: tcgen05Slotd62e92d9, Operands: tcgen05Operandf6cb6720, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Check: "sync"},
-		{Slots: tcgen05Slot0f382af9, Operands: tcgen05Operandf6cb6720, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Check: "sync"},
-		{Slots: tcgen05Slotb69d2bd1, Operands: tcgen05Operandf6cb6720, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Check: "sync"},
+		{Slots: tcgen05Slot2f711844, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringe6359ffc, Check: "sync"},
+		{Slots: tcgen05Slotb292c064, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringe6359ffc, Check: "sync"},
+		{Slots: tcgen05Slot17c14acc, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringe6359ffc, Check: "sync"},
 	}},
 	{"tcgen05.dealloc", []Form{
-		{Slots: tcgen05Slot68336159, Operands: tcgen05Operand03f6a49c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Check: "sync"},
+		{Slots: tcgen05Slot68336159, Operands: tcgen05Operand03f6a49c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
 	}},
 	{"tcgen05.ld", []Form{
-		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operande205b410, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967},
+		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operande205b410, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string53b86f56},
 	}},
 	{"tcgen05.ld.red", []Form{
-		{Slots: tcgen05Slotb0b6b170, Operands: tcgen05Operanddf5351ad, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39},
+		{Slots: tcgen05Slot271b2acf, Operands: tcgen05Operande089745d, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39, Ignored: tcgen05string53b86f56},
 	}},
 	{"tcgen05.mma", []Form{
-		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand1ebbbd22, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Check: "sync"},
-		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand1677f644, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Check: "sync"},
-		{Slots: tcgen05Slot9d4cb1a3, Operands: tcgen05Operandc3c01aa8, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Ruledc1726b5, Check: "sync"},
+		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand3e640d28, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operandb1a936fe, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot9d4cb1a3, Operands: tcgen05Operandb8f9168d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Ruledc1726b5, Ignored: tcgen05string53b86f56, Check: "sync"},
 	}},
 	{"tcgen05.mma.ws", []Form{
-		{Slots: tcgen05Slot729cfa0b, Operands: tcgen05Operand69d8f8b5, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Check: "sync"},
+		{Slots: tcgen05Slot729cfa0b, Operands: tcgen05Operand18fba7a6, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
 	}},
 	{"tcgen05.relinquish_alloc_permit", []Form{
-		{Slots: tcgen05Slot61c343e4, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Check: "sync"},
+		{Slots: tcgen05Slot61c343e4, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
 	}},
 	{"tcgen05.shift", []Form{
-		{Slots: tcgen05Slot462c343f, Operands: tcgen05Operandf8361dbf, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Check: "sync"},
+		{Slots: tcgen05Slot462c343f, Operands: tcgen05Operandf8361dbf, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
 	}},
 	{"tcgen05.st", []Form{
-		{Slots: tcgen05Slote7e02f8e, Operands: tcgen05Operanda35b2146, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967},
+		{Slots: tcgen05Slote7e02f8e, Operands: tcgen05Operanda35b2146, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string53b86f56},
 	}},
 }
 
 var (
 	tcgen05Operand03f6a49c = []Operand{{Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape51c002e1}}
-	tcgen05Operand1677f644 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape2b65c799, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shapecbd9d170, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape3670ac51}, {Shapes: tcgen05Shapecbd9d170, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shapeb76c91e6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}}
-	tcgen05Operand1ebbbd22 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape2b65c799, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shapecbd9d170, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape3670ac51}, {Shapes: tcgen05Shapecbd9d170, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}}
-	tcgen05Operand382f9044 = []Operand{{Out: true, In: true, Shapes: tcgen05Shape5f28b6b1}, {Shapes: tcgen05Shapec1eceff4, If: []Condition{{Words: []string{".multicast::cluster"}}}}}
-	tcgen05Operand69d8f8b5 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape2b65c799}, {Shapes: tcgen05Shape3670ac51}, {Shapes: tcgen05Shapecbd9d170, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape3670ac51, Optional: true}}
+	tcgen05Operand08a92dc2 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape713259e8}}
+	tcgen05Operand18fba7a6 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape713259e8, Optional: true}}
+	tcgen05Operand3e640d28 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}}
+	tcgen05Operand9d528e3d = []Operand{{Out: true, In: true, Shapes: tcgen05Shape8de434fb}, {Shapes: tcgen05Shape019c19ad, If: []Condition{{Words: []string{".multicast::cluster"}}}}}
 	tcgen05Operanda35b2146 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}, {Shapes: tcgen05Shape54e2bf2c}}
-	tcgen05Operandc3c01aa8 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape2b65c799}, {Shapes: tcgen05Shape3670ac51}, {Shapes: tcgen05Shapecbd9d170, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape0a8019ac}}
-	tcgen05Operanddf5351ad = []Operand{{Out: true, Shapes: tcgen05Shape45eda62e}, {Out: true, Shapes: tcgen05Shape23c200fc}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
+	tcgen05Operandb1a936fe = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shapeb76c91e6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}}
+	tcgen05Operandb8f9168d = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape0a8019ac}}
+	tcgen05Operande089745d = []Operand{{Out: true, Shapes: tcgen05Shape3bd0bde4}, {Out: true, Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operande205b410 = []Operand{{Out: true, Shapes: tcgen05Shape54e2bf2c}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
-	tcgen05Operandf67b0e29 = []Operand{{Out: true, Shapes: tcgen05Shape158ff284}, {Shapes: tcgen05Shape51c002e1}}
-	tcgen05Operandf6cb6720 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape3670ac51}}
 	tcgen05Operandf8361dbf = []Operand{{Shapes: tcgen05Shapecbd9d170}}
+	tcgen05Operandfda2f13c = []Operand{{Out: true, Shapes: tcgen05Shapefe6c7a92}, {Shapes: tcgen05Shape51c002e1}}
 	tcgen05Rule5ad8833a    = []Rule{{When: []Condition{{Words: []string{".ashift"}}}, Then: []Condition{{Not: true, Words: []string{".collector::a::fill", ".collector::a::use"}}}}}
 	tcgen05Rule68e22f39    = []Rule{{When: []Condition{{Slot: 4}}, Then: []Condition{{Not: true, Words: []string{".x1"}}}}, {When: []Condition{{Words: []string{".abs", ".NaN"}}}, Then: []Condition{{Slot: 8, Words: []string{".f32"}}}}}
 	tcgen05Rule7f71c78f    = []Rule{{When: []Condition{{Words: []string{".b8x16"}}}, Then: []Condition{{Words: []string{".b6x16_p32", ".b4x16_p64"}}}}, {When: []Condition{{Words: []string{".b6x16_p32", ".b4x16_p64"}}}, Then: []Condition{{Words: []string{".b8x16"}}}}}
 	tcgen05Rule9c89e967    = []Rule{{When: []Condition{{Words: []string{".16x128b"}}}, Then: []Condition{{Not: true, Words: []string{".x128"}}}}, {When: []Condition{{Words: []string{".16x256b"}}}, Then: []Condition{{Not: true, Words: []string{".x64", ".x128"}}}}}
 	tcgen05Ruledc1726b5    = []Rule{{When: []Condition{{Words: []string{".kind::mxf8f6f4"}}, {Slot: 5}}, Then: []Condition{{Words: []string{".scale_vec::1X", ".block32"}}}}, {When: []Condition{{Words: []string{".kind::mxf4"}}, {Slot: 5}}, Then: []Condition{{Words: []string{".scale_vec::2X", ".block32"}}}}, {When: []Condition{{Words: []string{".kind::mxf4nvf4"}}}, Then: []Condition{{Words: []string{".scale_vec::2X", ".scale_vec::4X", ".block16", ".block32"}}}}, {When: []Condition{{Words: []string{".sp"}}, {Words: []string{".kind::mxf4", ".kind::mxf4nvf4"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}}}
+	tcgen05Shape019c19ad   = []Shape{{Type: isa.U16, Flags: NoConstant}}
 	tcgen05Shape0a8019ac   = []Shape{{Type: isa.Pred}}
-	tcgen05Shape158ff284   = []Shape{{Kind: Address, Slot: 4}}
-	tcgen05Shape23c200fc   = []Shape{{Slot: 8}}
-	tcgen05Shape2b65c799   = []Shape{{Type: isa.B64}, {Kind: Address, Type: isa.U32, Flags: AnySpace}}
-	tcgen05Shape3670ac51   = []Shape{{Type: isa.B64}}
-	tcgen05Shape45eda62e   = []Shape{{Kind: Vector, Slot: 8, Count: []Term{{Op: '+', Slot: 4}}}}
+	tcgen05Shape3bd0bde4   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 4}}}}
+	tcgen05Shape476ccfcd   = []Shape{{Type: isa.U64}, {Kind: Address, Type: isa.Raw32, Flags: AnySpace}}
 	tcgen05Shape51c002e1   = []Shape{{Kind: Constant, Values: []int64{32, 64, 128, 256, 512}}, {Type: isa.U32, Flags: NoConstant}}
 	tcgen05Shape54e2bf2c   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Slot: 4}}}}
-	tcgen05Shape5f28b6b1   = []Shape{{Kind: Address, Slot: 3}}
 	tcgen05Shape65ff4766   = []Shape{{Kind: Constant}}
+	tcgen05Shape713259e8   = []Shape{{Type: isa.U64}}
 	tcgen05Shape738f91c6   = []Shape{{Type: isa.B32}}
+	tcgen05Shape8de434fb   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 3}}
+	tcgen05Shape98e3f107   = []Shape{{Kind: Address, Type: isa.Raw32, Flags: AnySpace}}
 	tcgen05Shapea14ac6eb   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}}}}}}
 	tcgen05Shapeb76c91e6   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 2}, {Op: '*', Value: 4}}}}
-	tcgen05Shapec1eceff4   = []Shape{{Type: isa.B16}}
 	tcgen05Shapecbd9d170   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}}
 	tcgen05Shapecd41f663   = []Shape{{Type: isa.U32}}
-	tcgen05Slot0f382af9    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word330a9fe4}, {Words: tcgen05Word57c80005}, {Words: tcgen05Word11535b38, Optional: true}, {Words: tcgen05Worddfa969ec, Optional: true}}
+	tcgen05Shapefe6c7a92   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 4}}
+	tcgen05Slot17c14acc    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word8bd52976}, {Words: tcgen05Word10ccb081}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
+	tcgen05Slot271b2acf    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordea92862f}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word48bb8847}, {Words: tcgen05Word92938ffe, Optional: true}, {Words: tcgen05Word017b5c4d, Optional: true}, {Words: tcgen05Wordb85ff45c}}
+	tcgen05Slot2f711844    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worde4bbe25a}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
 	tcgen05Slot3ee353c3    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordf1c7a4c1}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word6a74196a, Optional: true}, {Words: tcgen05Word6618932c}}
 	tcgen05Slot462c343f    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word52fc7002}}
 	tcgen05Slot564abe47    = []Slot{{Words: tcgen05Word7fb8a72c}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}}
@@ -93,13 +95,12 @@ var (
 	tcgen05Slot8def9596    = []Slot{{Words: tcgen05Word3e615697, Optional: true}, {Words: tcgen05Word409ea967}, {Words: tcgen05Word1a79673d}, {Words: tcgen05Word6f6d7771, Optional: true}, {Words: tcgen05Wordaf16cb08, Optional: true}}
 	tcgen05Slot9d4cb1a3    = []Slot{{Words: tcgen05Word3e615697, Optional: true}, {Words: tcgen05Word409ea967}, {Words: tcgen05Word95a4e3f3}, {Words: tcgen05Word9101cfa2}, {Words: tcgen05Word49367011, Optional: true}, {Words: tcgen05Wordaf16cb08, Optional: true}}
 	tcgen05Slot9d73023f    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word41bb8567}, {Words: tcgen05Word51d76bdd, Optional: true}, {Words: tcgen05Worddfff398a, Optional: true}, {Words: tcgen05Worda7c2abd3}}
-	tcgen05Slotb0b6b170    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordea92862f}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word48bb8847}, {Words: tcgen05Word92938ffe, Optional: true}, {Words: tcgen05Word7f0ffc69, Optional: true}, {Words: tcgen05Wordb85ff45c}}
-	tcgen05Slotb69d2bd1    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word8bd52976}, {Words: tcgen05Word10ccb081}, {Words: tcgen05Word11535b38, Optional: true}, {Words: tcgen05Worddfa969ec, Optional: true}}
+	tcgen05Slotb292c064    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word330a9fe4}, {Words: tcgen05Word57c80005}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
 	tcgen05Slotcc8bf5ef    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Word31374821, Optional: true}, {Words: tcgen05Word6618932c}}
-	tcgen05Slotd62e92d9    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worde4bbe25a}, {Words: tcgen05Word11535b38, Optional: true}, {Words: tcgen05Worddfa969ec, Optional: true}}
 	tcgen05Slote7e02f8e    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordf1c7a4c1}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word98049d53, Optional: true}, {Words: tcgen05Word6618932c}}
+	tcgen05Word017b5c4d    = []Word{{Text: ".NaN", Repeats: true}}
+	tcgen05Word0abf56af    = []Word{{Text: ".b8x16", Value: 8, Order: 3}}
 	tcgen05Word10ccb081    = []Word{{Text: ".warpx4", Value: 4}}
-	tcgen05Word11535b38    = []Word{{Text: ".b8x16", Value: 8}}
 	tcgen05Word1a79673d    = []Word{{Text: ".kind::f16", Value: 16}, {Text: ".kind::tf32", Value: 32}, {Text: ".kind::f8f6f4", Value: 8}, {Text: ".kind::i8", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Value: 8}}
 	tcgen05Word31374821    = []Word{{Text: ".shared::cta", Order: 2}}
 	tcgen05Word330a9fe4    = []Word{{Text: ".64x128b", Value: 64}}
@@ -115,9 +116,9 @@ var (
 	tcgen05Word6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	tcgen05Word6a74196a    = []Word{{Text: ".pack::16b", Value: 16}}
 	tcgen05Word6f6d7771    = []Word{{Text: ".ashift"}}
-	tcgen05Word7f0ffc69    = []Word{{Text: ".NaN"}}
 	tcgen05Word7fb8a72c    = []Word{{Text: ".wait::ld"}, {Text: ".wait::st"}}
 	tcgen05Word8bd52976    = []Word{{Text: ".32x128b", Value: 32}}
+	tcgen05Word8fc1fe68    = []Word{{Text: ".b6x16_p32", Value: 6, Order: 3}, {Text: ".b4x16_p64", Value: 4, Order: 3}}
 	tcgen05Word9101cfa2    = []Word{{Text: ".block_scale"}}
 	tcgen05Word92938ffe    = []Word{{Text: ".abs"}}
 	tcgen05Word95a4e3f3    = []Word{{Text: ".kind::mxf8f6f4", Value: 8}, {Text: ".kind::mxf4", Value: 4}, {Text: ".kind::mxf4nvf4", Gates: []isa.Gate{{Version: 87}}, Value: 4}}
@@ -128,11 +129,12 @@ var (
 	tcgen05Wordb85ff45c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
 	tcgen05Wordcf61c913    = []Word{{Text: ".x1", Value: 1}, {Text: ".x2", Value: 2}, {Text: ".x4", Value: 4}, {Text: ".x8", Value: 8}, {Text: ".x16", Value: 16}, {Text: ".x32", Value: 32}, {Text: ".x64", Value: 64}, {Text: ".x128", Value: 128}}
 	tcgen05Worddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
-	tcgen05Worddfa969ec    = []Word{{Text: ".b6x16_p32", Value: 6}, {Text: ".b4x16_p64", Value: 4}}
 	tcgen05Worddfff398a    = []Word{{Text: ".multicast::cluster"}}
 	tcgen05Worde42446fb    = []Word{{Text: ".collector::b0::fill"}, {Text: ".collector::b1::fill", Value: 1}, {Text: ".collector::b2::fill", Value: 2}, {Text: ".collector::b3::fill", Value: 3}, {Text: ".collector::b0::use"}, {Text: ".collector::b1::use", Value: 1}, {Text: ".collector::b2::use", Value: 2}, {Text: ".collector::b3::use", Value: 3}, {Text: ".collector::b0::lastuse"}, {Text: ".collector::b1::lastuse", Value: 1}, {Text: ".collector::b2::lastuse", Value: 2}, {Text: ".collector::b3::lastuse", Value: 3}, {Text: ".collector::b0::discard"}, {Text: ".collector::b1::discard", Value: 1}, {Text: ".collector::b2::discard", Value: 2}, {Text: ".collector::b3::discard", Value: 3}}
 	tcgen05Worde4bbe25a    = []Word{{Text: ".128x256b", Value: 128}, {Text: ".4x256b", Value: 4}, {Text: ".128x128b", Value: 128}}
 	tcgen05Wordea92862f    = []Word{{Text: ".32x32b", Value: 32}, {Text: ".16x32bx2", Value: 16}}
 	tcgen05Wordeb107bca    = []Word{{Text: ".aligned"}}
 	tcgen05Wordf1c7a4c1    = []Word{{Text: ".16x64b", Value: 1}, {Text: ".16x128b", Value: 2}, {Text: ".16x256b", Value: 4}, {Text: ".32x32b", Value: 1}, {Text: ".16x32bx2", Value: 1}}
+	tcgen05string53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	tcgen05stringe6359ffc  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
 )

@@ -6,38 +6,39 @@ import "nvptx-as/ptx/isa"
 
 var warpOpcodes = []Opcode{
 	{"activemask", []Form{
-		{Slots: warpSlotc6306418, Operands: warpOperandb6581fb6, Gates: []isa.Gate{{Version: 62, SM: 30}}},
+		{Slots: warpSlotc6306418, Operands: warpOperandb6581fb6, Gates: []isa.Gate{{Version: 62, SM: 30}}, Ignored: warpstring53b86f56},
 	}},
 	{"elect", []Form{
-		{Slots: warpSlot4f3006e4, Operands: warpOperand66865a84, Gates: []isa.Gate{{Version: 80, SM: 90}}},
+		{Slots: warpSlot4f3006e4, Operands: warpOperand66865a84, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: warpstring53b86f56},
 	}},
 	{"match", []Form{
-		{Slots: warpSlotc0e6953d, Operands: warpOperandfc80def2, Gates: []isa.Gate{{Version: 60, SM: 70}}},
-		{Slots: warpSlot445562f5, Operands: warpOperand391940b1, Gates: []isa.Gate{{Version: 60, SM: 70}}},
+		{Slots: warpSlotc0e6953d, Operands: warpOperandfc80def2, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlot445562f5, Operands: warpOperand061836bc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: warpstring53b86f56},
 	}},
 	{"redux", []Form{
-		{Slots: warpSlot84797b15, Operands: warpOperand2a526f70, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: warpSlot7b247e36, Operands: warpOperand2a526f70, Gates: []isa.Gate{{Version: 70, SM: 80}}},
-		{Slots: warpSlot49566bc8, Operands: warpOperand008feb76, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}}}}},
+		{Slots: warpSlot84797b15, Operands: warpOperand704193ec, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlot7b247e36, Operands: warpOperand704193ec, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlot9e69dbe9, Operands: warpOperand53958b16, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Ignored: warpstring53b86f56},
 	}},
 	{"shfl", []Form{
-		{Slots: warpSlotf2794836, Operands: warpOperandcaa2b967, Gates: []isa.Gate{{Version: 60, SM: 30}}},
-		{Slots: warpSlot8d105e83, Operands: warpOperand8e49bb2d, Gates: []isa.Gate{{Version: 30, SM: 30}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "shfl.sync"}}},
+		{Slots: warpSlotf2794836, Operands: warpOperandcaa2b967, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlot8d105e83, Operands: warpOperand8e49bb2d, Gates: []isa.Gate{{Version: 30, SM: 30}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "shfl.sync"}}, Ignored: warpstring53b86f56},
 	}},
 	{"vote", []Form{
-		{Slots: warpSlotb4722eac, Operands: warpOperand2a526f70, Gates: []isa.Gate{{Version: 60, SM: 30}}},
-		{Slots: warpSlotb4c31b1f, Operands: warpOperande0defae0, Gates: []isa.Gate{{Version: 60, SM: 30}}},
-		{Slots: warpSlot89ad216d, Operands: warpOperand833c70d4, Gates: []isa.Gate{{Version: 12, SM: 12}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}},
-		{Slots: warpSlotcb5186c2, Operands: warpOperand443139ea, Gates: []isa.Gate{{Version: 20, SM: 20}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}},
+		{Slots: warpSlotb4722eac, Operands: warpOperand2a526f70, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlotb4c31b1f, Operands: warpOperande0defae0, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlot89ad216d, Operands: warpOperand833c70d4, Gates: []isa.Gate{{Version: 12, SM: 12}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlotcb5186c2, Operands: warpOperand443139ea, Gates: []isa.Gate{{Version: 20, SM: 20}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}, Ignored: warpstring53b86f56},
 	}},
 }
 
 var (
-	warpOperand008feb76 = []Operand{{Out: true, Shapes: warpShapede1eb5bf}, {Shapes: warpShapede1eb5bf}, {Shapes: warpShapecd41f663}}
+	warpOperand061836bc = []Operand{{Out: true, Shapes: warpShapea9e1af98, Pair: &Operand{Out: true, Shapes: warpShape0a8019ac, Optional: true}}, {Shapes: warpShape547bd1a5}, {Shapes: warpShapecd41f663}}
 	warpOperand2a526f70 = []Operand{{Out: true, Shapes: warpShape547bd1a5}, {Shapes: warpShape547bd1a5}, {Shapes: warpShapecd41f663}}
-	warpOperand391940b1 = []Operand{{Out: true, Shapes: warpShapecd41f663, Pair: &Operand{Out: true, Shapes: warpShape0a8019ac, Optional: true}}, {Shapes: warpShape547bd1a5}, {Shapes: warpShapecd41f663}}
 	warpOperand443139ea = []Operand{{Out: true, Shapes: warpShapee7e904fe}, {Shapes: warpShape0a8019ac}}
+	warpOperand53958b16 = []Operand{{Out: true, Shapes: warpShapea6e272fa}, {Shapes: warpShapea6e272fa}, {Shapes: warpShapecd41f663}}
 	warpOperand66865a84 = []Operand{{Out: true, Shapes: warpShapea9e1af98, Pair: &Operand{Out: true, Shapes: warpShape0a8019ac}}, {Shapes: warpShapecd41f663}}
+	warpOperand704193ec = []Operand{{Out: true, Shapes: warpShapecd41f663}, {Shapes: warpShapecd41f663}, {Shapes: warpShapecd41f663}}
 	warpOperand833c70d4 = []Operand{{Out: true, Shapes: warpShapee7e904fe}, {Shapes: warpShapee7e904fe}}
 	warpOperand8e49bb2d = []Operand{{Out: true, Shapes: warpShapee7e904fe, Pair: &Operand{Out: true, Shapes: warpShape0a8019ac, Optional: true}}, {Shapes: warpShapee7e904fe}, {Shapes: warpShapee7e904fe}, {Shapes: warpShapee7e904fe}}
 	warpOperandb6581fb6 = []Operand{{Out: true, Shapes: warpShape2981bc93}}
@@ -47,17 +48,17 @@ var (
 	warpShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	warpShape2981bc93   = []Shape{{Slot: 1}}
 	warpShape547bd1a5   = []Shape{{Slot: 3}}
+	warpShapea6e272fa   = []Shape{{Type: isa.F32}}
 	warpShapea9e1af98   = []Shape{{Type: isa.U32}, {Kind: Sink}}
 	warpShapecd41f663   = []Shape{{Type: isa.U32}}
-	warpShapede1eb5bf   = []Shape{{Slot: 5}}
 	warpShapee7e904fe   = []Shape{{Slot: 2}}
 	warpSlot445562f5    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWord3a86799f}, {Words: warpWord161501ae}}
-	warpSlot49566bc8    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWord48bb8847}, {Words: warpWord92938ffe, Optional: true}, {Words: warpWord7f0ffc69, Optional: true}, {Words: warpWord6819e88c}}
 	warpSlot4f3006e4    = []Slot{{Words: warpWorddbf5b0ef}}
 	warpSlot7b247e36    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWorde99c2b8d}, {Words: warpWord6618932c}}
 	warpSlot84797b15    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWord563d4589}, {Words: warpWord6f6e8345}}
 	warpSlot89ad216d    = []Slot{{Words: warpWord59b414db}, {Words: warpWord4b001d00}}
 	warpSlot8d105e83    = []Slot{{Words: warpWordd725f38c}, {Words: warpWord6618932c}}
+	warpSlot9e69dbe9    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWord48bb8847}, {Words: warpWord92938ffe, Optional: true}, {Words: warpWord017b5c4d, Optional: true}, {Words: warpWord6819e88c}}
 	warpSlotb4722eac    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWord59b414db}, {Words: warpWord4b001d00}}
 	warpSlotb4c31b1f    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWordba8a0fa0}, {Words: warpWord6618932c}}
 	warpSlotc0e6953d    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWord00f3e20c}, {Words: warpWord161501ae}}
@@ -65,6 +66,7 @@ var (
 	warpSlotcb5186c2    = []Slot{{Words: warpWordba8a0fa0}, {Words: warpWord6618932c}}
 	warpSlotf2794836    = []Slot{{Words: warpWorddbf5b0ef}, {Words: warpWordd725f38c}, {Words: warpWord6618932c}}
 	warpWord00f3e20c    = []Word{{Text: ".any"}}
+	warpWord017b5c4d    = []Word{{Text: ".NaN", Repeats: true}}
 	warpWord161501ae    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	warpWord3a86799f    = []Word{{Text: ".all"}}
 	warpWord48bb8847    = []Word{{Text: ".min"}, {Text: ".max"}}
@@ -74,10 +76,10 @@ var (
 	warpWord6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	warpWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	warpWord6f6e8345    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
-	warpWord7f0ffc69    = []Word{{Text: ".NaN"}}
 	warpWord92938ffe    = []Word{{Text: ".abs"}}
 	warpWordba8a0fa0    = []Word{{Text: ".ballot"}}
 	warpWordd725f38c    = []Word{{Text: ".up"}, {Text: ".down"}, {Text: ".bfly"}, {Text: ".idx"}}
 	warpWorddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
 	warpWorde99c2b8d    = []Word{{Text: ".and"}, {Text: ".or"}, {Text: ".xor"}}
+	warpstring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
 )
