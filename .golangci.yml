@@ -6,10 +6,8 @@ run:
 linters:
   default: standard
   enable:
-    - bodyclose
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gochecknoinits

@@ -113,17 +113,10 @@ func (a *arranger) appendPart(order []uint32, p part) []uint32 {
 
 // names calls visit for each name that an item declares.
 func (a *arranger) names(item *ast.Stmt, visit func(string)) {
-	switch item.Kind {
-	case ast.Function:
-		visit(a.Text(a.Funcs[item.Parts.First].Name))
-	case ast.Variables:
-		for _, v := range a.VarsIn(item.Parts) {
-			visit(a.Text(v.Name))
-		}
-	case ast.Bad:
+	a.EachName(item, func(name diag.Span) { visit(a.Text(name)) })
+	if item.Kind == ast.Bad {
 		head, _, _ := strings.Cut(a.Text(item.Span), "=")
 		namesIn(head, visit)
-	default:
 	}
 }
 
@@ -131,10 +124,12 @@ func (a *arranger) names(item *ast.Stmt, visit func(string)) {
 func (a *arranger) references(item *ast.Stmt, visit func(string)) {
 	mentions := func(r ast.Range) {
 		for id := r.First; id < r.Limit; id++ {
-			if a.Exprs[id].Kind == ast.Apply {
+			switch a.Exprs[id].Kind {
+			case ast.Apply:
 				id++ // the operator's name
-			} else if a.Exprs[id].Kind == ast.Name {
+			case ast.Name:
 				visit(a.ExprText(id))
+			default:
 			}
 		}
 	}

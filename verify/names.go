@@ -197,13 +197,7 @@ func (c *checker) declaredElsewhere(name string) (diag.Span, bool) {
 	if c.module.topLevel == nil {
 		c.module.topLevel = map[string]diag.Span{}
 		for _, item := range slices.Backward(c.Items) {
-			if item.Kind == ast.Function {
-				c.module.topLevel[c.Text(c.Funcs[item.Parts.First].Name)] = c.Funcs[item.Parts.First].Name
-			} else if item.Kind == ast.Variables {
-				for _, v := range c.VarsIn(item.Parts) {
-					c.module.topLevel[c.Text(v.Name)] = v.Name
-				}
-			}
+			c.EachName(&item, func(name diag.Span) { c.module.topLevel[c.Text(name)] = name })
 		}
 	}
 	span, found := c.module.topLevel[name]

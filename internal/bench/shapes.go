@@ -68,7 +68,8 @@ func (b *bench) everyShape(in *inputs) error {
 	for _, s := range append([]shape{{name: "ordinary code"}}, shapes...) {
 		cells := make([]string, len(commands))
 		for _, size := range []int{5e6, 100e6} {
-			path, text := filepath.Join(b.work, "shape.s"), []byte(nil)
+			var text []byte
+			path := filepath.Join(b.work, "shape.s")
 			if s.part == "" {
 				text = []byte(enlarge(string(object), size))
 			} else {

@@ -70,14 +70,12 @@ func Module(ctx context.Context, verifier *verify.Checker, file *ast.File, layou
 }
 
 func unknownVersion(file *ast.File, info *verify.Info, gpu isa.Target) (diag.Diagnostic, bool) {
-	span, what, checkedAs := info.Newer, "", isa.Target{SM: isa.NewestSM}.String()
+	span, what, checkedAs := info.Newer, file.Text(info.Newer), isa.Target{SM: isa.NewestSM}.String()
 	switch {
 	case !info.IsNewer():
 		span, what = info.TargetSpan, gpu.String()
 	case span == info.VersionSpan:
-		what, checkedAs = "PTX ISA "+file.Text(span), isa.Newest.String()
-	default:
-		what = file.Text(span)
+		what, checkedAs = "PTX ISA "+what, isa.Newest.String()
 	}
 	message := fmt.Sprintf("%s is newer than nvptx-as knows, and is taken as %s", what, checkedAs)
 	if info.Unchecked > 0 {

@@ -71,7 +71,8 @@ func New(modules []*Module) *Program {
 			}
 		}
 	}
-	for next := 0; next < len(p.Modules); next++ {
+	// The list grows while it is walked.
+	for next := 0; next != len(p.Modules); next++ {
 		for place := range p.Modules[next].linked {
 			if _, defined := p.definitions[place.Name()]; !defined && offered[place.Name()] != nil {
 				p.include(offered[place.Name()])

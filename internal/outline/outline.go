@@ -121,11 +121,12 @@ func (b *builder) function(s *Symbol, fn *ast.Func) {
 }
 
 func (b *builder) variable(owner *Symbol, v *ast.Var) {
-	switch {
-	case v.Space == isa.Shared:
+	switch v.Space {
+	case isa.Shared:
 		owner.Own.Shared = b.Place(owner.Own.Shared, v)
-	case v.Space == isa.Const:
+	case isa.Const:
 		owner.Own.Const = b.Place(owner.Own.Const, v)
+	default:
 	}
 	if v.Flags&ast.HasInit != 0 {
 		b.mentions(ast.Range{First: v.Init(), Limit: b.After(v.Init())}, false)

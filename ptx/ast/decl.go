@@ -141,3 +141,16 @@ func (f *File) Place(end uint64, v *Var) uint64 {
 	}
 	return min(start+size, math.MaxInt64)
 }
+
+// EachName calls visit for each function or variable that a statement declares.
+func (f *File) EachName(s *Stmt, visit func(name diag.Span)) {
+	switch s.Kind {
+	case Function:
+		visit(f.Funcs[s.Parts.First].Name)
+	case Variables:
+		for id := s.Parts.First; id < s.Parts.Limit; id++ {
+			visit(f.Vars[id].Name)
+		}
+	default:
+	}
+}
