@@ -92,8 +92,9 @@ func (d *Driver) Tools() []*Tool {
 		case Auto, Require:
 			folders := filepath.SplitList(os.Getenv("PATH"))
 			for _, variable := range []string{"CUDA_HOME", "CUDA_PATH"} {
-				if root, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
-					folders = append(folders, filepath.Join(root, "bin"))
+				if root := os.Getenv(variable); root != "" {
+					folder, _ := filepath.Abs(filepath.Join(root, "bin")) // without a current folder it is left out below
+					folders = append(folders, folder)
 				}
 			}
 			for _, folder := range folders {

@@ -87,10 +87,11 @@ func (a *assembler) run(c *cli.Context) error {
 	layout := object.Arrange(file)
 
 	ctx := c.Context
-	if out.replaces || a.mode != verifyNothing && len(a.options.Ptxas.Tools()) > 0 {
-		ctx = a.interruptible(ctx)
+	isLarge := len(source.Text) >= largeModule
+	if isLarge || a.mode != verifyNothing && len(a.options.Ptxas.Tools()) > 0 {
+		ctx = interruptible(ctx)
 	}
-	out.prepare(ctx, layout, len(source.Text))
+	out.prepare(ctx, layout, isLarge)
 	defer out.discard()
 	summary, err := a.check(ctx, file, layout)
 	if err != nil {

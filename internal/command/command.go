@@ -42,20 +42,18 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 // A session is one run of the program.
 type session struct {
 	Streams
-	color       string // auto, always or never
-	stopSignals context.CancelFunc
+	color string // auto, always or never
 }
 
 // Run runs the program with the arguments after its name, and returns the exit status.
 func Run(args []string, streams Streams) int {
-	s := &session{Streams: streams, stopSignals: func() {}}
-	defer func() { s.stopSignals() }()
-
-	// Only a first argument can name a command, so that a file of any name can be assembled.
+	s := &session{Streams: streams}
 	app, failure, prefix := s.app(), foundErrors, []string{programName}
 	flags, foreign := app.Flags, hostOptions()
-	if i := slices.IndexFunc(app.Commands, func(c *cli.Command) bool { return len(args) > 0 && c.Name == args[0] }); i >= 0 {
-		flags, foreign, failure, prefix, args = app.Commands[i].Flags, nil, couldNotRun, append(prefix, args[0]), args[1:]
+	// Only a first argument can name a command, so that a file of any name can be assembled.
+	if c := s.command(args); c != nil {
+		app.Commands, flags, foreign, failure = []*cli.Command{c}, c.Flags, nil, couldNotRun
+		prefix, args = append(prefix, c.Name), args[1:]
 	}
 	_, posix := os.LookupEnv("POSIXLY_CORRECT")
 	args, err := getopt.Rewrite(args, append(optionsOf(flags), foreign...), posix)
@@ -64,8 +62,8 @@ func Run(args []string, streams Streams) int {
 		fmt.Fprintf(s.Err, "Try '%s --help'.\n", strings.Join(prefix, " "))
 		return int(failure)
 	}
-	if failure == foundErrors && !slices.Contains(args, "--help") && !slices.Contains(args, "-h") {
-		app.Commands = nil
+	if options := args[:slices.Index(args, "--")]; slices.Contains(options, "--help") || slices.Contains(options, "-h") {
+		app.Commands, args = s.commands(), []string{"--help"}
 	}
 	if err = app.Run(append(prefix, args...)); err == nil {
 		return 0
@@ -78,11 +76,38 @@ func Run(args []string, streams Streams) int {
 }
 
 // App describes the whole command line, for the manual page and the shell completions.
-func App() *cli.App { return new(session).app() }
+func App() *cli.App {
+	s := new(session)
+	app := s.app()
+	app.Commands = s.commands()
+	return app
+}
 
+func (s *session) commands() []*cli.Command {
+	commands := []*cli.Command{s.lintCommand(), s.stackCommand(), s.infoCommand(), s.targetsCommand(), s.explainCommand(), s.gccFlagsCommand()}
+	for _, c := range commands {
+		c.HideHelpCommand, c.OnUsageError = true, passUsageError
+	}
+	return commands
+}
+
+// command returns the command that the arguments start with, or nil. GCC's start with an option.
+func (s *session) command(args []string) *cli.Command {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		return nil
+	}
+	for _, c := range s.commands() {
+		if c.Name == args[0] {
+			return c
+		}
+	}
+	return nil
+}
+
+// app returns the assembler, without the commands.
 func (s *session) app() *cli.App {
 	assembler := &assembler{session: s}
-	app := &cli.App{
+	return &cli.App{
 		Name:      programName,
 		Usage:     "assemble, verify and lint NVIDIA PTX, with any CUDA or none",
 		UsageText: programName + " [OPTION...] [FILE]\n" + programName + " COMMAND [OPTION...] [ARGUMENT...]",
@@ -90,33 +115,29 @@ func (s *session) app() *cli.App {
 			"and writes the object to the file after -o or to standard output. It exits with 0 or 1.",
 		Flags:  assembler.flags(),
 		Action: assembler.run,
-		Commands: []*cli.Command{
-			s.lintCommand(), s.stackCommand(), s.infoCommand(), s.targetsCommand(), s.explainCommand(), s.gccFlagsCommand(),
-		},
 		Reader: s.In, Writer: s.Out, ErrWriter: s.Err,
 		// The built-in --version claims -v, and the help command would take a file called "h".
 		HideVersion: true, HideHelpCommand: true, DisableSliceFlagSeparator: true,
 		OnUsageError:   passUsageError,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
-	for _, c := range app.Commands {
-		c.HideHelpCommand, c.OnUsageError = true, passUsageError
-	}
-	return app
 }
 
 // passUsageError keeps package cli from printing the whole help after an error.
 func passUsageError(_ *cli.Context, err error, _ bool) error { return err }
 
 // interruptible returns a context that ends at a signal, so that the caller can
-// remove its files and stop its children before it exits.
-func (s *session) interruptible(parent context.Context) context.Context {
-	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}, signal.Ignored)
-	if len(signals) == 0 {
-		return parent
+// stop its children and remove its files. It starts two threads, which takes a
+// tenth of a small run, so it is used only where there is something to clean up.
+func interruptible(parent context.Context) context.Context {
+	ctx, cancel := context.WithCancelCause(parent)
+	received := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE} {
+		if !signal.Ignored(s) {
+			signal.Notify(received, s)
+		}
 	}
-	var ctx context.Context
-	ctx, s.stopSignals = signal.NotifyContext(parent, signals...)
+	go func() { cancel(fmt.Errorf("stopped by a signal: %v", <-received)) }()
 	return ctx
 }
 

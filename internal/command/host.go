@@ -8,7 +8,8 @@ import (
 
 // hostOptions returns the options of the host's assembler that mean nothing for
 // PTX. GCC hands every -Wa, option of an offloading build to both assemblers.
-func hostOptions() (options []getopt.Option) {
+func hostOptions() []getopt.Option {
+	options := make([]getopt.Option, 0, 96)
 	for argument, names := range [...]string{
 		getopt.None: `noexecstack execstack fatal-warnings no-warn warn info no-info traditional-format save-temps
 			nocompress-debug-sections gen-debug gstabs gstabs+ gdwarf2 gdwarf-2 gdwarf-3 gdwarf-4 gdwarf-5 gdwarf-sections

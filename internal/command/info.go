@@ -73,7 +73,7 @@ func (s *session) targetsCommand() *cli.Command {
 			if driver.IsRequired() && len(driver.Tools()) == 0 {
 				return driver.NotFound()
 			}
-			matrix, err := inspect.NewMatrix(s.interruptible(c.Context), driver.Tools())
+			matrix, err := inspect.NewMatrix(interruptible(c.Context), driver.Tools())
 			switch {
 			case err != nil:
 				return err

@@ -31,6 +31,7 @@ type output struct {
 }
 
 // largeModule is the size from which writing takes longer than handing it to another thread.
+// The temporary file of a smaller object exists only for a moment, once all checks are done.
 const largeModule = 128 << 10
 
 func (a *assembler) destination(source fs.FileInfo) (*output, error) {
@@ -49,9 +50,9 @@ func (a *assembler) destination(source fs.FileInfo) (*output, error) {
 }
 
 // prepare starts on a large object, so that it is ready when the checks are.
-func (o *output) prepare(ctx context.Context, layout *object.Layout, size int) {
+func (o *output) prepare(ctx context.Context, layout *object.Layout, isLarge bool) {
 	o.ctx, o.layout = ctx, layout
-	if o.replaces && size >= largeModule {
+	if o.replaces && isLarge {
 		o.done = make(chan error, 1)
 		go func() { o.done <- o.writeTemp() }()
 	}

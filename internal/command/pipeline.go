@@ -83,7 +83,7 @@ func (p *pipeline[T]) run(c *cli.Context) error {
 	defer debug.SetGCPercent(debug.SetGCPercent(200))
 	ctx := c.Context
 	if len(p.options.Ptxas.Tools()) > 0 {
-		ctx = p.interruptible(ctx)
+		ctx = interruptible(ctx)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)

@@ -127,7 +127,7 @@ func (k *stackChecker) run(c *cli.Context) error {
 	_, program := set.link()
 	ctx := c.Context
 	if len(k.driver.Tools()) > 0 {
-		ctx = k.interruptible(ctx)
+		ctx = interruptible(ctx)
 	}
 	failures, err := program.Measure(ctx, k.driver, k.gpu)
 	if err != nil {

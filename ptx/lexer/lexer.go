@@ -53,7 +53,7 @@ func Next(src string, offset uint32) Token {
 // Scan returns the first token at or after offset, which may be a comment or line marker.
 func Scan(src string, offset uint32) Token {
 	i := int(offset)
-	for ; i < len(src); i++ {
+	for ; uint(i) < uint(len(src)); i++ {
 		c := src[i]
 		if class[c] == blank {
 			continue
@@ -63,6 +63,9 @@ func Scan(src string, offset uint32) Token {
 		}
 		if class[c] == letter && c != 'W' || c == '%' && i+1 < len(src) && IsWordByte(src[i+1]) {
 			return Token{Name, uint32(i), uint32(skip(src, i+1, word))}
+		}
+		if c == '.' && class[at(src, i+1)] == letter {
+			return Token{Dotted, uint32(i), uint32(skipDotted(src, i))}
 		}
 		kind, end := scanOther(src, i)
 		return Token{kind, uint32(i), uint32(end)}
@@ -196,7 +199,7 @@ func isLineMarker(text string) bool {
 }
 
 func skip(src string, i int, classes uint8) int {
-	for i < len(src) && class[src[i]]&classes != 0 {
+	for uint(i) < uint(len(src)) && class[src[i]]&classes != 0 {
 		i++
 	}
 	return i

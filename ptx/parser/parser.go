@@ -78,10 +78,11 @@ type parser struct {
 
 func (p *parser) next() {
 	p.prevEnd = p.tok.End
-	p.tok = lexer.Scan(p.src, p.tok.End)
-	if p.tok.Kind.IsTrivia() {
-		p.tok = lexer.Next(p.src, p.tok.End)
+	token := lexer.Scan(p.src, p.tok.End)
+	if token.Kind.IsTrivia() {
+		token = lexer.Next(p.src, token.End)
 	}
+	p.tok = token
 }
 
 func (p *parser) peek() lexer.Kind { return lexer.Next(p.src, p.tok.End).Kind }
@@ -137,8 +138,12 @@ func (p *parser) descend() bool {
 
 // leaf adds an expression without children for the text from start to end.
 func (p *parser) leaf(kind ast.ExprKind, start, end uint32) ast.ExprID {
-	p.Exprs = append(p.Exprs, ast.Expr{Kind: kind, Start: start, Len: uint16(min(end-start, math.MaxUint16))})
-	return ast.ExprID(len(p.Exprs) - 1)
+	// The fields are set in place: copying a node that was just built field by field stalls the processor.
+	id := len(p.Exprs)
+	p.Exprs = append(p.Exprs, ast.Expr{})
+	e := &p.Exprs[id]
+	e.Kind, e.Start, e.Len = kind, start, uint16(min(end-start, math.MaxUint16))
+	return ast.ExprID(id)
 }
 
 // take adds the token as an expression, if it is of the wanted kind.
