@@ -44,6 +44,7 @@ func (c *checker) fitsElements(shape *instr.Shape, id ast.ExprID, out bool, m *m
 	mixed := false
 	for child := range c.Each(c.Children(id)) {
 		next, usable := c.element(shape, child, out)
+		isIndex := shape.Flags&instr.Indexed != 0 && previous.id == id+1
 		switch {
 		case !usable:
 			return m.wrongElement(child)
@@ -53,7 +54,7 @@ func (c *checker) fitsElements(shape *instr.Shape, id ast.ExprID, out bool, m *m
 			return true
 		case !previous.isSet:
 			vector = next
-		case !previous.agreesWith(next) || !vector.isAsWideAs(next):
+		case !previous.agreesWith(next) && !isIndex || !vector.isAsWideAs(next):
 			return m.explain(child, "the elements of a vector must agree in type")
 		default:
 			mixed = mixed || next.exactType() != vector.exactType()

@@ -14,7 +14,7 @@ import (
 var shapeFlags = map[string]string{
 	"reg": "NoConstant", "negatable": "Negatable", "special": "Special", "whole": "Whole",
 	"sinks": "Sinks", "scalar": "Scalar", "unified": "Unified", "absolute": "Absolute",
-	"strict": "Strict", "sized": "Sized",
+	"strict": "Strict", "sized": "Sized", "indexed": "Indexed",
 }
 
 // A shape is an operand shape being read.

@@ -110,6 +110,7 @@ const (
 	MustSelect                        // one of Selectors is required
 	Strict                            // Type comes from Slot, but is held to the rules for a fixed type
 	Sized                             // only the width of a vector's elements is checked
+	Indexed                           // a vector's first element need not agree in type with the rest
 )
 
 // Shape is one way to write an operand.

@@ -30,20 +30,20 @@ var textureOpcodes = []Opcode{
 		{Slots: textureSlot61227bf5, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule3f5c4af1, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"tex", []Form{
-		{Slots: textureSlotf48234f3, Operands: textureOperande050a711, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
+		{Slots: textureSlotf48234f3, Operands: textureOperand2b60848a, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tex.base", []Form{
-		{Slots: textureSlotf48234f3, Operands: textureOperande050a711, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
+		{Slots: textureSlotf48234f3, Operands: textureOperand2b60848a, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tex.grad", []Form{
-		{Slots: textureSlot1af1dfe2, Operands: textureOperand378fca4d, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
-		{Slots: textureSlotd58f0ebe, Operands: textureOperand934f5469, Gates: []isa.Gate{{Version: 43, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
+		{Slots: textureSlot1af1dfe2, Operands: textureOperand6536dd36, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
+		{Slots: textureSlotd58f0ebe, Operands: textureOperand61917d62, Gates: []isa.Gate{{Version: 43, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tex.level", []Form{
-		{Slots: textureSlot29221e47, Operands: textureOperand48dd393c, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
+		{Slots: textureSlot29221e47, Operands: textureOperand3c4715fb, Gates: []isa.Gate{{Version: 31, SM: 20}}, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"tld4", []Form{
-		{Slots: textureSlotf1124d2b, Operands: textureOperand23dad80f, Gates: []isa.Gate{{Version: 22, SM: 20}}, Ignored: texturestringc236e31a, Check: "texture"},
+		{Slots: textureSlotf1124d2b, Operands: textureOperand0e6daf8c, Gates: []isa.Gate{{Version: 22, SM: 20}}, Ignored: texturestringc236e31a, Check: "texture"},
 	}},
 	{"txq", []Form{
 		{Slots: textureSlot55cdf8fb, Operands: textureOperandeb4927d1, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring3f25142e, Check: "texture"},
@@ -57,18 +57,18 @@ var textureOpcodes = []Opcode{
 
 var (
 	textureOperand070812c0 = []Operand{{Out: true, Shapes: textureShaped99b15b3}, {Shapes: textureShape68412e98}}
+	textureOperand0e6daf8c = []Operand{{Out: true, Shapes: textureShapecbd443eb, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShape495c1276}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 5, Words: []string{".f32"}}}}}
 	textureOperand160a1a4b = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShapea393ba5f}, {Shapes: textureShapedad162f8}}
-	textureOperand23dad80f = []Operand{{Out: true, Shapes: textureShapecbd443eb, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapec9b68b33}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 5, Words: []string{".f32"}}}}}
+	textureOperand2b60848a = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShape23f28265}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
 	textureOperand32e3a7d5 = []Operand{{Shapes: textureShape68412e98}, {Shapes: textureShape9cc78a5b}}
-	textureOperand378fca4d = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapeb5aea3cc}, {Shapes: textureShape7dc560df}, {Shapes: textureShape7dc560df}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
-	textureOperand48dd393c = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapeb5aea3cc}, {Shapes: textureShapef006ee98}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
+	textureOperand3c4715fb = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShape23f28265}, {Shapes: textureShapef006ee98}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
 	textureOperand5ad34d46 = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShape5b0d813b}}
 	textureOperand6119ee8c = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShapebc8bf37b}}
+	textureOperand61917d62 = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShape23f28265}, {Shapes: textureShape05e7d214}, {Shapes: textureShape05e7d214}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
+	textureOperand6536dd36 = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShape23f28265}, {Shapes: textureShape7dc560df}, {Shapes: textureShape7dc560df}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
 	textureOperand8566ddc9 = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShapeb66644d2}}
 	textureOperand889cf4be = []Operand{{Shapes: textureShape68412e98}, {Shapes: textureShapeb698a49d}}
 	textureOperand9106663f = []Operand{{Out: true, Shapes: textureShape0a8019ac}, {Shapes: textureShape713259e8}}
-	textureOperand934f5469 = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapeb5aea3cc}, {Shapes: textureShape05e7d214}, {Shapes: textureShape05e7d214}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
-	textureOperande050a711 = []Operand{{Out: true, Shapes: textureShape2795cfb3, Pair: &Operand{Out: true, Shapes: textureShape0342a298, Optional: true}}, {Shapes: textureShapeb5aea3cc}, {Shapes: textureShape968e588c, Optional: true}, {Shapes: textureShapea6e272fa, Optional: true, If: []Condition{{Slot: 4, Words: []string{".f32"}}}}}
 	textureOperande2aa7721 = []Operand{{Shapes: textureShape68412e98}, {Shapes: textureShaped443d7bd}}
 	textureOperandeb4927d1 = []Operand{{Out: true, Shapes: textureShapee7e904fe}, {Shapes: textureShapea393ba5f}}
 	textureOperandf92ef747 = []Operand{{Out: true, Shapes: textureShaped443d7bd}, {Shapes: textureShape68412e98}}
@@ -77,11 +77,14 @@ var (
 	textureRule3f5c4af1    = []Rule{{When: []Condition{{Words: []string{".a1d", ".a2d"}}}, Gates: []isa.Gate{{Version: 41, SM: 30}}}}
 	textureRule647d16a1    = []Rule{{When: []Condition{{Words: []string{".v4"}}}, Then: []Condition{{Not: true, Words: []string{".b64"}}}}}
 	textureRule8cee6890    = []Rule{{When: []Condition{{Words: []string{".and", ".or"}}}, Then: []Condition{{Words: []string{".b32"}}}}, {When: []Condition{{Words: []string{".b32"}}}, Then: []Condition{{Words: []string{".and", ".or"}}}}, {When: []Condition{{Words: []string{".s64"}}}, Then: []Condition{{Words: []string{".min", ".max"}}}}, {When: []Condition{{Words: []string{".u64", ".s64"}}, {Words: []string{".min", ".max"}}}, Gates: []isa.Gate{{Version: 81, SM: 50}}}}
+	textureShape02edfffe   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}, Flags: Indexed}, {Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 2}}, Flags: Indexed}, {Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 1}}}, {Slot: 5, Flags: NoConstant}}
 	textureShape0342a298   = []Shape{{Type: isa.Pred, Gates: []isa.Gate{{Version: 71, SM: 60}}}}
 	textureShape05e7d214   = []Shape{{Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 4}}}, {Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Type: isa.F32, Count: []Term{{Op: '+', Value: 1}}}}
 	textureShape0a8019ac   = []Shape{{Type: isa.Pred}}
 	textureShape143930d2   = []Shape{{Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 4}}}, {Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 5, Count: []Term{{Op: '+', Value: 1}}}, {Slot: 5, Flags: NoConstant}}
+	textureShape23f28265   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapea7acfcf5}, {Shapes: textureShapecd89c55e, Optional: true}, {Shapes: textureShape60e56e1a, If: []Condition{{Not: true, Words: []string{".a1d", ".a2d", ".acube", ".a2dms"}}}}, {Shapes: textureShapee2e5aea6, If: []Condition{{Words: []string{".a1d", ".a2d", ".acube", ".a2dms"}}}}}}}
 	textureShape2795cfb3   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Slot: 2}}}}
+	textureShape495c1276   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapea7acfcf5}, {Shapes: textureShapecd89c55e, Optional: true}, {Shapes: textureShape143930d2, If: []Condition{{Not: true, Words: []string{".a1d", ".a2d", ".acube", ".a2dms"}}}}, {Shapes: textureShape02edfffe, If: []Condition{{Words: []string{".a1d", ".a2d", ".acube", ".a2dms"}}}}}}}
 	textureShape5b0d813b   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapef818f294}}}}
 	textureShape60e56e1a   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}}, {Slot: 4, Flags: NoConstant}}
 	textureShape68412e98   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapef818f294}, {Shapes: textureShape92dc2e26}}}}
@@ -94,16 +97,15 @@ var (
 	textureShapea6e272fa   = []Shape{{Type: isa.F32}}
 	textureShapea7acfcf5   = []Shape{{Type: isa.TexRef}, {Type: isa.U64, Flags: NoConstant}}
 	textureShapead5223a5   = []Shape{{Type: isa.TexRef}, {Type: isa.SamplerRef}, {Type: isa.U64, Flags: NoConstant}}
-	textureShapeb5aea3cc   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapea7acfcf5}, {Shapes: textureShapecd89c55e, Optional: true}, {Shapes: textureShape60e56e1a}}}}
 	textureShapeb66644d2   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapead5223a5}}}}
 	textureShapeb698a49d   = []Shape{{Slot: 3, Flags: Wider}}
 	textureShapebc8bf37b   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapecd89c55e}}}}
-	textureShapec9b68b33   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: textureShapea7acfcf5}, {Shapes: textureShapecd89c55e, Optional: true}, {Shapes: textureShape143930d2}}}}
 	textureShapecbd443eb   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Slot: 3}}}}
 	textureShapecd89c55e   = []Shape{{Type: isa.SamplerRef}, {Type: isa.U64, Flags: NoConstant}}
 	textureShaped443d7bd   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar | Wider}, {Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Value: 2}}, Flags: Wider}, {Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Value: 4}}, Flags: Wider}}
 	textureShaped99b15b3   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Slot: 3}}, Flags: Wider}}
 	textureShapedad162f8   = []Shape{{Type: isa.S32}, {Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 4}}}}
+	textureShapee2e5aea6   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}, Flags: Indexed}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}, Flags: Indexed}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}}, {Slot: 4, Flags: NoConstant}}
 	textureShapee7e904fe   = []Shape{{Slot: 2}}
 	textureShapef006ee98   = []Shape{{Slot: 4}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}}}
 	textureShapef818f294   = []Shape{{Type: isa.SurfRef}, {Type: isa.U64, Flags: NoConstant}}
