@@ -53,7 +53,7 @@ func (c *checker) fitPair(operand *instr.Operand, id ast.ExprID) (misfit, bool) 
 	if operand.Pair == nil && !dropsSecond || c.Exprs[first].Kind == ast.Sink && dropsSecond {
 		return misfit{reason: wrongShape, wanted: operand, id: id}, false
 	}
-	if m, fits := c.fitShapes(operand, first); !fits || operand.Pair == nil {
+	if m, fits := c.fitShapes(operand, first); !fits || operand.Pair == nil || dropsSecond && operand.Pair.Optional {
 		return m, fits
 	}
 	return c.fitShapes(operand.Pair, second)

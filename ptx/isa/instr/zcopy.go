@@ -6,70 +6,70 @@ import "nvptx-as/ptx/isa"
 
 var copyOpcodes = []Opcode{
 	{"cp.async", []Form{
-		{Slots: copySlotfbd0e476, Operands: copyOperand57e780d7, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56, Check: "sync"},
-		{Slots: copySlot32052a05, Operands: copyOperand94c7797a, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56, Check: "sync"},
+		{Slots: copySlotfbd0e476, Operands: copyOperand57e780d7, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring3f25142e, Check: "sync"},
+		{Slots: copySlot32052a05, Operands: copyOperand94c7797a, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring3f25142e, Check: "sync"},
 	}},
 	{"cp.async.bulk", []Form{
-		{Slots: copySlotdf1bae48, Operands: copyOperandeaae9bbf, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: copystring53b86f56},
-		{Slots: copySlotafc4aee0, Operands: copyOperand21c6374a, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
-		{Slots: copySlotc5f9ee18, Operands: copyOperand9ff01c53, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
-		{Slots: copySlot0be51ec9, Operands: copyOperand1c0b582b, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
-		{Slots: copySlotc9a84b05, Operands: copyOperand441c143f, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlotdf1bae48, Operands: copyOperandeaae9bbf, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: copystringde44c5f3},
+		{Slots: copySlotafc4aee0, Operands: copyOperand21c6374a, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
+		{Slots: copySlotc5f9ee18, Operands: copyOperand79896246, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
+		{Slots: copySlot0be51ec9, Operands: copyOperand1c0b582b, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
+		{Slots: copySlotc9a84b05, Operands: copyOperand441c143f, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
 	}},
 	{"cp.async.bulk.commit_group", []Form{
-		{Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
+		{Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.bulk.prefetch", []Form{
-		{Slots: copySlot0d3dabda, Operands: copyOperand78f29144, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlot0d3dabda, Operands: copyOperand78f29144, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.bulk.prefetch.tensor", []Form{
-		{Slots: copySlotdf9cb8cb, Operands: copyOperand4e6b92f9, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule6375e35a, Ignored: copystring53b86f56},
+		{Slots: copySlotdf9cb8cb, Operands: copyOperandb9f49d04, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule6375e35a, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.bulk.tensor", []Form{
-		{Slots: copySlot8ad5ae10, Operands: copyOperand8f99ccf9, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2dde5c84, Ignored: copystring53b86f56},
-		{Slots: copySlot68e6b955, Operands: copyOperandf42fb9ca, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring53b86f56},
+		{Slots: copySlot8ad5ae10, Operands: copyOperandff128054, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2dde5c84, Ignored: copystring3f25142e},
+		{Slots: copySlot68e6b955, Operands: copyOperand7ea414de, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.bulk.wait_group", []Form{
-		{Slots: copySlot907e2253, Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlot907e2253, Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.commit_group", []Form{
-		{Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
+		{Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.mbarrier.arrive", []Form{
-		{Slots: copySlotb873d9ea, Operands: copyOperand75ac0f71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
+		{Slots: copySlotb873d9ea, Operands: copyOperand75ac0f71, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.wait_all", []Form{
-		{Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
+		{Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.wait_group", []Form{
-		{Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring53b86f56},
+		{Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring3f25142e},
 	}},
 	{"cp.reduce.async.bulk", []Form{
-		{Slots: copySlot335b512a, Operands: copyOperand8ee2cc4e, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule3422083b, Ignored: copystring53b86f56},
-		{Slots: copySlot352d2323, Operands: copyOperandb5e0f81d, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring53b86f56},
+		{Slots: copySlot335b512a, Operands: copyOperand8ee2cc4e, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule3422083b, Ignored: copystring9b843b30},
+		{Slots: copySlot352d2323, Operands: copyOperandb5e0f81d, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring9b843b30},
 	}},
 	{"cp.reduce.async.bulk.tensor", []Form{
-		{Slots: copySlot563f8595, Operands: copyOperandc41eedb4, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring53b86f56},
+		{Slots: copySlot563f8595, Operands: copyOperandf641d2bd, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring3f25142e},
 	}},
 	{"multimem.cp.async.bulk", []Form{
-		{Slots: copySlot1292e040, Operands: copyOperandb4b3e01b, Gates: []isa.Gate{{Version: 91, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlot1292e040, Operands: copyOperandb4b3e01b, Gates: []isa.Gate{{Version: 91, SM: 90}}, Ignored: copystringde44c5f3},
 	}},
 	{"multimem.cp.reduce.async.bulk", []Form{
-		{Slots: copySlot994a7a26, Operands: copyOperand4fb1d2d9, Gates: []isa.Gate{{Version: 91, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring53b86f56},
+		{Slots: copySlot994a7a26, Operands: copyOperand4fb1d2d9, Gates: []isa.Gate{{Version: 91, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring9b843b30},
 	}},
 	{"tensormap.cp_fenceproxy", []Form{
-		{Slots: copySlot0bd078b2, Operands: copyOperand2b130c50, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: copystring53b86f56},
+		{Slots: copySlot0bd078b2, Operands: copyOperand2b130c50, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: copystring3f25142e},
 	}},
 	{"tensormap.replace", []Form{
-		{Slots: copySlotd06a9314, Operands: copyOperand67556186, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlot9d5b32c9, Operands: copyOperand67556186, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlot4fb59c8b, Operands: copyOperandf2bb31d2, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlot498e4b31, Operands: copyOperandf2bb31d2, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlot531d3b5d, Operands: copyOperand5e54265a, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlot4f1f61d2, Operands: copyOperand4260c09a, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlot984928c2, Operands: copyOperandb3416816, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlot6bc01bf6, Operands: copyOperand154df5d4, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
-		{Slots: copySlotc1539a89, Operands: copyOperand9736726a, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring5881ba05},
+		{Slots: copySlotd06a9314, Operands: copyOperand67556186, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlot9d5b32c9, Operands: copyOperand67556186, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlot4fb59c8b, Operands: copyOperandf2bb31d2, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlot498e4b31, Operands: copyOperandf2bb31d2, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlot531d3b5d, Operands: copyOperand5e54265a, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlot4f1f61d2, Operands: copyOperand4260c09a, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlot984928c2, Operands: copyOperandb3416816, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlot6bc01bf6, Operands: copyOperand154df5d4, Gates: []isa.Gate{{Version: 83, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
+		{Slots: copySlotc1539a89, Operands: copyOperand9736726a, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: copystring6357ea2f},
 	}},
 }
 
@@ -81,51 +81,55 @@ var (
 	copyOperand2b130c50 = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape33a0f256}}
 	copyOperand4260c09a = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape90ba48ff}}
 	copyOperand441c143f = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".cp_mask"}}}}}
-	copyOperand4e6b92f9 = []Operand{{Shapes: copyShapeff4faccf, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebda710fd, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand4fb1d2d9 = []Operand{{Out: true, In: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}}
 	copyOperand57e780d7 = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape8de434fb}, {Shapes: copyShape801aceac}, {Shapes: copyShape58b9e85d, Optional: true}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand5e54265a = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShapef7b3c698}}
 	copyOperand67556186 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShapede1eb5bf}}
 	copyOperand75ac0f71 = []Operand{{Out: true, In: true, Shapes: copyShape1eea870c}}
 	copyOperand78f29144 = []Operand{{Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand79896246 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShapeb7dd455f}}
+	copyOperand7ea414de = []Operand{{Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::scatter4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::scatter4"}}}}, {Shapes: copyShape1d88668e}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand8ee2cc4e = []Operand{{Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShapecc335747}}
-	copyOperand8f99ccf9 = []Operand{{Out: true, Shapes: copyShape727b3fc7}, {Shapes: copyShapeff4faccf, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebda710fd, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Out: true, In: true, Shapes: copyShape727b3fc7}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand94c7797a = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape8de434fb}, {Shapes: copyShape6fec6f58}, {Shapes: copyShape58b9e85d, Optional: true}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand9736726a = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShapedd9d5174}}
-	copyOperand9ff01c53 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8}}
 	copyOperandb3416816 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape0adba82f}}
 	copyOperandb4b3e01b = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".cp_mask"}}}}}
 	copyOperandb5e0f81d = []Operand{{Out: true, In: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperandc41eedb4 = []Operand{{Shapes: copyShapeff4faccf}, {Shapes: copyShape727b3fc7}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperandb9f49d04 = []Operand{{Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperandeaae9bbf = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperandf2bb31d2 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape693bdde1}, {Shapes: copyShapede1eb5bf}}
-	copyOperandf42fb9ca = []Operand{{Shapes: copyShapeff4faccf, If: []Condition{{Not: true, Words: []string{".tile::scatter4"}}}}, {Shapes: copyShapebda710fd, If: []Condition{{Words: []string{".tile::scatter4"}}}}, {Shapes: copyShape727b3fc7}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperandf641d2bd = []Operand{{Shapes: copyShape458933e0}, {Shapes: copyShape1d88668e}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperandff128054 = []Operand{{Out: true, Shapes: copyShape1d88668e}, {Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Out: true, In: true, Shapes: copyShape1d88668e}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}, {Not: true, Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape2efa0fd1, If: []Condition{{Words: []string{".multicast::cluster"}}, {Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyRule2c9a4ec3    = []Rule{{When: []Condition{{Words: []string{".and", ".or", ".xor"}}}, Then: []Condition{{Slot: 6, Words: []string{".b32", ".b64"}}}}, {When: []Condition{{Slot: 6, Words: []string{".b32", ".b64"}}}, Then: []Condition{{Words: []string{".and", ".or", ".xor"}}}}, {When: []Condition{{Words: []string{".inc", ".dec"}}}, Then: []Condition{{Slot: 6, Words: []string{".u32"}}}}, {When: []Condition{{Slot: 6, Words: []string{".f32", ".f64"}}}, Then: []Condition{{Words: []string{".add"}}}}, {When: []Condition{{Slot: 6, Words: []string{".s64"}}}, Then: []Condition{{Words: []string{".min", ".max"}}}}, {When: []Condition{{Words: []string{".add"}}, {Slot: 6, Words: []string{".f16", ".bf16"}}}, Then: []Condition{{Words: []string{".noftz"}}}}, {When: []Condition{{Words: []string{".noftz"}}}, Then: []Condition{{Words: []string{".add"}}, {Slot: 6, Words: []string{".f16", ".bf16"}}}}}
 	copyRule2dde5c84    = []Rule{{When: []Condition{{Words: []string{".multicast::cluster"}}}, Then: []Condition{{Slot: 2, Words: []string{".shared::cluster"}}}}, {When: []Condition{{Words: []string{".tile::gather4", ".im2col::w"}}}, Gates: []isa.Gate{{SM: 100}}}, {When: []Condition{{Words: []string{".tile::gather4", ".im2col::w"}}, {Slot: 2, Words: []string{".shared::cluster"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".im2col::w::128"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".tile::gather4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyRule3422083b    = []Rule{{When: []Condition{{Slot: 5, Words: []string{".u64"}}}, Then: []Condition{{Words: []string{".add"}}}}, {When: []Condition{{Words: []string{".and", ".or", ".xor"}}}, Then: []Condition{{Slot: 5, Words: []string{".b32"}}}}, {When: []Condition{{Slot: 5, Words: []string{".b32"}}}, Then: []Condition{{Words: []string{".and", ".or", ".xor"}}}}, {When: []Condition{{Words: []string{".inc", ".dec"}}}, Then: []Condition{{Slot: 5, Words: []string{".u32"}}}}}
 	copyRule6375e35a    = []Rule{{When: []Condition{{Words: []string{".tile::gather4", ".im2col::w", ".im2col::w::128"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".tile::gather4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyRule9f798f02    = []Rule{{When: []Condition{{Words: []string{".tile::scatter4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col_no_offs"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyShape0adba82f   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}, {Kind: Constant, Values: []int64{4}, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 103, Variant: 'a'}}}}}}
+	copyShape1a57ee98   = []Shape{{Type: isa.U64}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.B8, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Global}}
+	copyShape1d88668e   = []Shape{{Kind: Address, Space: isa.Shared}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.B8, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Shared}}
 	copyShape1eea870c   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 2}}
+	copyShape2efa0fd1   = []Shape{{Type: isa.U16}, {Type: isa.U64}}
 	copyShape33a0f256   = []Shape{{Kind: Constant, Values: []int64{128}}}
 	copyShape346e6f09   = []Shape{{Type: isa.U16}}
 	copyShape36aa9d9f   = []Shape{{Kind: Address, Slot: 1}}
+	copyShape458933e0   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShape1a57ee98}, {Shapes: copyShapeda5eb2da}}}}
 	copyShape58b9e85d   = []Shape{{Type: isa.U32}, {Type: isa.Pred, Gates: []isa.Gate{{Version: 75}}}}
 	copyShape590f0062   = []Shape{{Kind: Vector, Type: isa.U16, Count: []Term{{Op: '+', Value: 2}}}}
 	copyShape65ff4766   = []Shape{{Kind: Constant}}
 	copyShape693bdde1   = []Shape{{Kind: Constant, Range: &Range{0, 4, 1}}}
 	copyShape6fec6f58   = []Shape{{Kind: Constant, Values: []int64{16}}}
 	copyShape713259e8   = []Shape{{Type: isa.U64}}
-	copyShape727b3fc7   = []Shape{{Kind: Address, Space: isa.Shared}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Shared}}
 	copyShape7a7ceaea   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}}
 	copyShape801aceac   = []Shape{{Kind: Constant, Values: []int64{4, 8, 16}}}
 	copyShape82551d78   = []Shape{{Kind: Constant, Range: &Range{0, 1048560, 16}}, {Type: isa.U32, Flags: NoConstant}}
 	copyShape8de434fb   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 3}}
 	copyShape90ba48ff   = []Shape{{Kind: Constant, Range: &Range{0, 2, 1}}}
 	copyShapeb6624e0d   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 1}}
+	copyShapeb7dd455f   = []Shape{{Type: isa.U64}, {Type: isa.U16}}
 	copyShapebccd8fd3   = []Shape{{Kind: Vector, Type: isa.U16, Count: []Term{{Op: '+', Slot: 1}, {Op: '-', Value: 2}}}}
-	copyShapebda710fd   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShapefb1d78a9}, {Shapes: copyShaped8851073}}}}
 	copyShapecc335747   = []Shape{{Kind: Address, Slot: 1}, {Type: isa.U64}}
+	copyShaped794d0b2   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShape1a57ee98}, {Shapes: copyShaped8851073}}}}
 	copyShaped8851073   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Value: 5}}}}
 	copyShapeda5eb2da   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Slot: 1}}}}
 	copyShapedd9d5174   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}}
@@ -133,8 +137,6 @@ var (
 	copyShapef2146d0c   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}}, {Type: isa.U32, Flags: NoConstant}}
 	copyShapef295ea0a   = []Shape{{Kind: Address, Slot: 2}}
 	copyShapef7b3c698   = []Shape{{Kind: Constant, Range: &Range{0, 12, 1}}, {Kind: Constant, Range: &Range{13, 15, 1}, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}}}
-	copyShapefb1d78a9   = []Shape{{Type: isa.U64}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Global}}
-	copyShapeff4faccf   = []Shape{{Kind: Tuple, Parts: []Operand{{Shapes: copyShapefb1d78a9}, {Shapes: copyShapeda5eb2da}}}}
 	copySlot0bd078b2    = []Slot{{Words: copyWorda130c1b7}, {Words: copyWord31374821}, {Words: copyWord1a328084}, {Words: copyWord29902da9}, {Words: copyWord589849a4}, {Words: copyWorddbf5b0ef}, {Words: copyWordeb107bca}}
 	copySlot0be51ec9    = []Slot{{Words: copyWord51d76bdd}, {Words: copyWord31374821}, {Words: copyWord3aa04225}}
 	copySlot0d3dabda    = []Slot{{Words: copyWord8378e757}, {Words: copyWorda130c1b7}, {Words: copyWordc3f7fc7d, Optional: true}}
@@ -211,6 +213,8 @@ var (
 	copyWordf00d19b3    = []Word{{Text: ".elemtype"}}
 	copyWordfc3a8487    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 3}, {Text: ".4d", Value: 4}, {Text: ".5d", Value: 5}}
 	copyWordfee7c23c    = []Word{{Text: ".cg"}}
-	copystring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
-	copystring5881ba05  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64"}
+	copystring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	copystring6357ea2f  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".b2"}
+	copystring9b843b30  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".cta", ".cluster", ".gpu", ".sys", ".pred", ".texref", ".samplerref", ".surfref"}
+	copystringde44c5f3  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".cta", ".cluster", ".gpu", ".sys", ".b2"}
 )

@@ -6,131 +6,132 @@ import "nvptx-as/ptx/isa"
 
 var syncOpcodes = []Opcode{
 	{"bar", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand4ce31ed8, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot74eb135d, Operands: syncOperand4ce31ed8, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.arrive", []Form{
-		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.cta", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.cta.arrive", []Form{
-		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.cta.red", []Form{
-		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.red", []Form{
-		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.warp", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand0c481409, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot74eb135d, Operands: syncOperand0c481409, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring3f25142e},
 	}},
 	{"barrier", []Form{
-		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"barrier.arrive", []Form{
-		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"barrier.cluster.arrive", []Form{
-		{Slots: syncSlot06efe8d2, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot06efe8d2, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring3f25142e},
 	}},
 	{"barrier.cluster.wait", []Form{
-		{Slots: syncSlotdb063191, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlotdb063191, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring3f25142e},
 	}},
 	{"barrier.cta", []Form{
-		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot43fdcd90, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"barrier.cta.arrive", []Form{
-		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot23e73306, Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"barrier.cta.red", []Form{
-		{Slots: syncSlota75613c8, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot1933d97f, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlota75613c8, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot1933d97f, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 78, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"barrier.red", []Form{
-		{Slots: syncSlota75613c8, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot1933d97f, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlota75613c8, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot1933d97f, Operands: syncOperand236f29ee, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"clusterlaunchcontrol.query_cancel", []Form{
-		{Slots: syncSlot4963578d, Operands: syncOperand4a427912, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlotdcf5ca97, Operands: syncOperanded2d0a5e, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlotbd86b3c1, Operands: syncOperand387414cc, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot4963578d, Operands: syncOperand4a427912, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotdcf5ca97, Operands: syncOperanded2d0a5e, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotbd86b3c1, Operands: syncOperand387414cc, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
 	}},
 	{"clusterlaunchcontrol.try_cancel.async", []Form{
-		{Slots: syncSlot5cb83db1, Operands: syncOperand300421f9, Gates: []isa.Gate{{Version: 86, SM: 100}}, Rules: syncRule5b2f6989, Ignored: syncstring53b86f56},
+		{Slots: syncSlot5cb83db1, Operands: syncOperand300421f9, Gates: []isa.Gate{{Version: 86, SM: 100}}, Rules: syncRule5b2f6989, Ignored: syncstring3f25142e},
 	}},
 	{"fence", []Form{
-		{Slots: syncSlot88d28d5d, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlot2c204ca0, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlot87a7d57c, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlot4c2f2511, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot88d28d5d, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlot530873a9, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlot87a7d57c, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlot4c2f2511, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring3f25142e},
 	}},
 	{"fence.proxy", []Form{
-		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 70}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlot7507b012, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlotc428cc64, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlotd612c871, Operands: syncOperandce9faa4b, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlot10876906, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
-		{Slots: syncSlot3a3eca63, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 70}}, Ignored: syncstring923ea374},
+		{Slots: syncSlot7507b012, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring923ea374},
+		{Slots: syncSlotc428cc64, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring923ea374},
+		{Slots: syncSlot39880b81, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring923ea374},
+		{Slots: syncSlotd612c871, Operands: syncOperandc9421c74, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring923ea374},
+		{Slots: syncSlot10876906, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstringb10d6956},
+		{Slots: syncSlot3a3eca63, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstringb10d6956},
 	}},
 	{"griddepcontrol", []Form{
-		{Slots: syncSlot7ecf54c9, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot7ecf54c9, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring3f25142e},
 	}},
 	{"mbarrier.arrive", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot0e85fd07, Operands: syncOperand91c05eeb, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlotc9773937, Operands: syncOperandecc7c1d2, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot51b3c57a, Operands: syncOperand8fadbbab, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand52634c28, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandd4681529, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot51b3c57a, Operands: syncOperanda10ed3e8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.arrive.expect_tx", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.arrive_drop", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot0e85fd07, Operands: syncOperand91c05eeb, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlotc9773937, Operands: syncOperandecc7c1d2, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlot51b3c57a, Operands: syncOperand8fadbbab, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand52634c28, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandd4681529, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot51b3c57a, Operands: syncOperanda10ed3e8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.arrive_drop.expect_tx", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
-		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.complete_tx", []Form{
-		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.expect_tx", []Form{
-		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot20003dc5, Operands: syncOperanddc1a58fa, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.init", []Form{
-		{Slots: syncSlotdd86bde3, Operands: syncOperandffe0e062, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlotdd86bde3, Operands: syncOperandffe0e062, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.inval", []Form{
-		{Slots: syncSlotdd86bde3, Operands: syncOperand2ba1f8d1, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlotdd86bde3, Operands: syncOperand2ba1f8d1, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.pending_count", []Form{
-		{Slots: syncSlot18fcec60, Operands: syncOperand61343e7b, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlot18fcec60, Operands: syncOperand61343e7b, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: syncstring3f25142e},
 	}},
 	{"mbarrier.test_wait", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperand260057e9, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot9f316dc7, Operands: syncOperand260057e9, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.test_wait.parity", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperandeed47c74, Gates: []isa.Gate{{Version: 71, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot9f316dc7, Operands: syncOperandeed47c74, Gates: []isa.Gate{{Version: 71, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.try_wait", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperand26c49d32, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot9f316dc7, Operands: syncOperand26c49d32, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.try_wait.parity", []Form{
-		{Slots: syncSlot9f316dc7, Operands: syncOperand90026351, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring53b86f56, Check: "sync"},
+		{Slots: syncSlot9f316dc7, Operands: syncOperand90026351, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"membar", []Form{
-		{Slots: syncSlota5a31418, Gates: []isa.Gate{{Version: 14}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlota5a31418, Gates: []isa.Gate{{Version: 14}}, Ignored: syncstring3f25142e},
 	}},
 	{"membar.proxy", []Form{
-		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 60}}, Ignored: syncstring53b86f56},
+		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 60}}, Ignored: syncstring3f25142e},
 	}},
 }
 
@@ -146,15 +147,15 @@ var (
 	syncOperand4a427912 = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape28bb3c0c}}
 	syncOperand4ae3791c = []Operand{{Out: true, Shapes: syncShapee7e904fe}, {Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}, {Shapes: syncShape0a8019ac}}
 	syncOperand4ce31ed8 = []Operand{{Shapes: syncShapece701a31}, {Shapes: syncShapecd41f663, Optional: true}}
+	syncOperand52634c28 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116}}
 	syncOperand61343e7b = []Operand{{Out: true, Shapes: syncShapecd41f663}, {Shapes: syncShape713259e8}}
 	syncOperand6fc3c292 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}}
-	syncOperand8fadbbab = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapeee309a78}}
 	syncOperand90026351 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}, {Shapes: syncShapecd41f663, Optional: true}}
-	syncOperand91c05eeb = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapeee309a78}}
-	syncOperandce9faa4b = []Operand{{Shapes: syncShape77a8e7a3}, {Shapes: syncShape33a0f256}}
+	syncOperanda10ed3e8 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapef4225116}}
+	syncOperandc9421c74 = []Operand{{Shapes: syncShapefaaa6af6}, {Shapes: syncShape33a0f256}}
+	syncOperandd4681529 = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116, Optional: true}}
 	syncOperanddc1a58fa = []Operand{{Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperande3823545 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}}
-	syncOperandecc7c1d2 = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapeee309a78, Optional: true}}
 	syncOperanded2d0a5e = []Operand{{Out: true, Shapes: syncShapec313b713}, {Shapes: syncShape28bb3c0c}}
 	syncOperandeed47c74 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}}
 	syncOperandf28402bf = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
@@ -174,7 +175,6 @@ var (
 	syncShape5f28b6b1   = []Shape{{Kind: Address, Slot: 3}}
 	syncShape713259e8   = []Shape{{Type: isa.U64}}
 	syncShape738f91c6   = []Shape{{Type: isa.B32}}
-	syncShape77a8e7a3   = []Shape{{Kind: Address, Flags: Absolute | AnySpace}, {Kind: Address, Type: isa.F32, Flags: AnySpace}}
 	syncShapea0560007   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}, {Type: isa.U32, Flags: NoConstant}}
 	syncShapeb6624e0d   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 1}}
 	syncShapec313b713   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 4}}}}
@@ -182,7 +182,8 @@ var (
 	syncShapece701a31   = []Shape{{Kind: Constant}, {Type: isa.U32, Gates: []isa.Gate{{Version: 20, SM: 20}}}}
 	syncShaped19c2929   = []Shape{{Kind: Sink}}
 	syncShapee7e904fe   = []Shape{{Slot: 2}}
-	syncShapeee309a78   = []Shape{{Kind: Constant, Range: &Range{1, 9223372036854775807, 1}}, {Type: isa.U32, Flags: NoConstant}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 1}}}}
+	syncShapef4225116   = []Shape{{Kind: Constant, Range: &Range{1, 9223372036854775807, 1}}, {Type: isa.U32, Flags: NoConstant}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 4}}}}
+	syncShapefaaa6af6   = []Shape{{Kind: Address, Flags: Absolute | AnySpace}}
 	syncSlot06efe8d2    = []Slot{{Words: syncWord274b591b, Optional: true}, {Words: syncWordeb107bca, Optional: true}}
 	syncSlot0e85fd07    = []Slot{{Words: syncWorddfd2933a, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
 	syncSlot10876906    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord75231721}, {Words: syncWord15bc27c2}, {Words: syncWord062d65e4}}
@@ -190,13 +191,14 @@ var (
 	syncSlot1933d97f    = []Slot{{Words: syncWordeb107bca, Optional: true}, {Words: syncWord3a4100ed}, {Words: syncWord4b001d00}}
 	syncSlot20003dc5    = []Slot{{Words: syncWord1d5d7fc7, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord6cc5dda2, Optional: true}, {Words: syncWorda7c2abd3}}
 	syncSlot23e73306    = []Slot{{Words: syncWordeb107bca, Optional: true}}
-	syncSlot2c204ca0    = []Slot{{Words: syncWord5be593a1}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
+	syncSlot39880b81    = []Slot{{Words: syncWord1a328084}, {Words: syncWord29902da9}, {Words: syncWord523b9e40}, {Words: syncWorda93dda25}, {Words: syncWord2966f904}}
 	syncSlot3a3eca63    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord8480983d}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncSlot423931e4    = []Slot{{Words: syncWord3a4100ed}, {Words: syncWord4b001d00}}
 	syncSlot43fdcd90    = []Slot{{Words: syncWordeb107bca, Optional: true}, {Words: syncWorddbf5b0ef}}
 	syncSlot4963578d    = []Slot{{Words: syncWordb5b049a4}, {Words: syncWord4b001d00}, {Words: syncWord318d4a54}}
 	syncSlot4c2f2511    = []Slot{{Words: syncWord8480983d}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncSlot51b3c57a    = []Slot{{Words: syncWord94e2b2ee}, {Words: syncWordb849b9c5, Optional: true}, {Words: syncWord00e60398, Optional: true}, {Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
+	syncSlot530873a9    = []Slot{{Words: syncWord5be593a1}, {Words: syncWorda93dda25, Optional: true}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncSlot5588e20f    = []Slot{{Words: syncWord36d8958e}, {Words: syncWord93e7b282}}
 	syncSlot5cb83db1    = []Slot{{Words: syncWord31374821, Optional: true}, {Words: syncWord3aa04225}, {Words: syncWordd0715543, Optional: true}, {Words: syncWord318d4a54}}
 	syncSlot74eb135d    = []Slot{{Words: syncWorddbf5b0ef}}
@@ -224,6 +226,7 @@ var (
 	syncWord1a328084    = []Word{{Text: ".tensormap::generic"}}
 	syncWord1d5d7fc7    = []Word{{Text: ".relaxed"}}
 	syncWord274b591b    = []Word{{Text: ".release", Gates: []isa.Gate{{Version: 80}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 80}}}}
+	syncWord2966f904    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Order: 2}}
 	syncWord29902da9    = []Word{{Text: ".release"}}
 	syncWord2bfb418e    = []Word{{Text: ".cta", Gates: []isa.Gate{{Version: 80}}}, {Text: ".cluster", Gates: []isa.Gate{{Version: 80, SM: 90}}}}
 	syncWord31374821    = []Word{{Text: ".shared::cta", Order: 2}}
@@ -249,6 +252,7 @@ var (
 	syncWord94e2b2ee    = []Word{{Text: ".noComplete"}}
 	syncWorda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	syncWorda808b481    = []Word{{Text: ".acquire", Gates: []isa.Gate{{Version: 80}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 86, SM: 90}}}}
+	syncWorda93dda25    = []Word{{Text: ".sync_restrict::shared::cta"}, {Text: ".sync_restrict::shared::cluster"}}
 	syncWordb128798c    = []Word{{Text: ".launch_dependents"}, {Text: ".wait"}}
 	syncWordb5b049a4    = []Word{{Text: ".is_canceled"}}
 	syncWordb849b9c5    = []Word{{Text: ".release", Gates: []isa.Gate{{Version: 80}}}}
@@ -258,5 +262,7 @@ var (
 	syncWorddfd2933a    = []Word{{Text: ".release", Gates: []isa.Gate{{Version: 80}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 86, SM: 90}}}}
 	syncWorde4c55983    = []Word{{Text: ".global", Order: 2}, {Text: ".shared::cta", Order: 2}, {Text: ".shared::cluster", Order: 2}}
 	syncWordeb107bca    = []Word{{Text: ".aligned"}}
-	syncstring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	syncstring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	syncstring923ea374  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".sync_restrict::shared::cta", ".sync_restrict::shared::cluster"}
+	syncstringb10d6956  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".global", ".shared", ".shared::cta", ".shared::cluster"}
 )

@@ -6,59 +6,59 @@ import "nvptx-as/ptx/isa"
 
 var tcgen05Opcodes = []Opcode{
 	{"tcgen05", []Form{
-		{Slots: tcgen05Slot564abe47, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
-		{Slots: tcgen05Slot5e9754a9, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56},
+		{Slots: tcgen05Slot564abe47, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot5e9754a9, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e},
 	}},
 	{"tcgen05.alloc", []Form{
-		{Slots: tcgen05Slotcc8bf5ef, Operands: tcgen05Operandfda2f13c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slotcc8bf5ef, Operands: tcgen05Operandfda2f13c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.commit", []Form{
-		{Slots: tcgen05Slot9d73023f, Operands: tcgen05Operand9d528e3d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot9d73023f, Operands: tcgen05Operand9d528e3d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.cp", []Form{
-		{Slots: tcgen05Slot2f711844, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringe6359ffc, Check: "sync"},
-		{Slots: tcgen05Slotb292c064, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringe6359ffc, Check: "sync"},
-		{Slots: tcgen05Slot17c14acc, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringe6359ffc, Check: "sync"},
+		{Slots: tcgen05Slot2f711844, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringc598b2fe, Check: "sync"},
+		{Slots: tcgen05Slotb292c064, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringc598b2fe, Check: "sync"},
+		{Slots: tcgen05Slot17c14acc, Operands: tcgen05Operand08a92dc2, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule7f71c78f, Ignored: tcgen05stringc598b2fe, Check: "sync"},
 	}},
 	{"tcgen05.dealloc", []Form{
-		{Slots: tcgen05Slot68336159, Operands: tcgen05Operand03f6a49c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot68336159, Operands: tcgen05Operand03f6a49c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.ld", []Form{
-		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operande205b410, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string53b86f56},
+		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operand3df390d7, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string3f25142e},
 	}},
 	{"tcgen05.ld.red", []Form{
-		{Slots: tcgen05Slot271b2acf, Operands: tcgen05Operande089745d, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39, Ignored: tcgen05string53b86f56},
+		{Slots: tcgen05Slot271b2acf, Operands: tcgen05Operand04944bb3, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39, Ignored: tcgen05string3f25142e},
 	}},
 	{"tcgen05.mma", []Form{
-		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand3e640d28, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string53b86f56, Check: "sync"},
-		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operandb1a936fe, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string53b86f56, Check: "sync"},
-		{Slots: tcgen05Slot9d4cb1a3, Operands: tcgen05Operandb8f9168d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Ruledc1726b5, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand11541e6c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operandf23622fe, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot9d4cb1a3, Operands: tcgen05Operandb8f9168d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Ruledc1726b5, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.mma.ws", []Form{
-		{Slots: tcgen05Slot729cfa0b, Operands: tcgen05Operand18fba7a6, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot729cfa0b, Operands: tcgen05Operand18fba7a6, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.relinquish_alloc_permit", []Form{
-		{Slots: tcgen05Slot61c343e4, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot61c343e4, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.shift", []Form{
-		{Slots: tcgen05Slot462c343f, Operands: tcgen05Operandf8361dbf, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Ignored: tcgen05string53b86f56, Check: "sync"},
+		{Slots: tcgen05Slot462c343f, Operands: tcgen05Operandf8361dbf, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.st", []Form{
-		{Slots: tcgen05Slote7e02f8e, Operands: tcgen05Operanda35b2146, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string53b86f56},
+		{Slots: tcgen05Slote7e02f8e, Operands: tcgen05Operanda35b2146, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string3f25142e},
 	}},
 }
 
 var (
 	tcgen05Operand03f6a49c = []Operand{{Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape51c002e1}}
+	tcgen05Operand04944bb3 = []Operand{{Out: true, Shapes: tcgen05Shape211f52a8}, {Out: true, Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand08a92dc2 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape713259e8}}
+	tcgen05Operand11541e6c = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Not: true, Words: []string{".kind::f8f6f4"}}}}}
 	tcgen05Operand18fba7a6 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape713259e8, Optional: true}}
-	tcgen05Operand3e640d28 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}}
+	tcgen05Operand3df390d7 = []Operand{{Out: true, Shapes: tcgen05Shape6441bd30}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand9d528e3d = []Operand{{Out: true, In: true, Shapes: tcgen05Shape8de434fb}, {Shapes: tcgen05Shape019c19ad, If: []Condition{{Words: []string{".multicast::cluster"}}}}}
 	tcgen05Operanda35b2146 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}, {Shapes: tcgen05Shape54e2bf2c}}
-	tcgen05Operandb1a936fe = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shapeb76c91e6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}}
 	tcgen05Operandb8f9168d = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape0a8019ac}}
-	tcgen05Operande089745d = []Operand{{Out: true, Shapes: tcgen05Shape3bd0bde4}, {Out: true, Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
-	tcgen05Operande205b410 = []Operand{{Out: true, Shapes: tcgen05Shape54e2bf2c}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
+	tcgen05Operandf23622fe = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shapeb76c91e6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}}
 	tcgen05Operandf8361dbf = []Operand{{Shapes: tcgen05Shapecbd9d170}}
 	tcgen05Operandfda2f13c = []Operand{{Out: true, Shapes: tcgen05Shapefe6c7a92}, {Shapes: tcgen05Shape51c002e1}}
 	tcgen05Rule5ad8833a    = []Rule{{When: []Condition{{Words: []string{".ashift"}}}, Then: []Condition{{Not: true, Words: []string{".collector::a::fill", ".collector::a::use"}}}}}
@@ -68,10 +68,11 @@ var (
 	tcgen05Ruledc1726b5    = []Rule{{When: []Condition{{Words: []string{".kind::mxf8f6f4"}}, {Slot: 5}}, Then: []Condition{{Words: []string{".scale_vec::1X", ".block32"}}}}, {When: []Condition{{Words: []string{".kind::mxf4"}}, {Slot: 5}}, Then: []Condition{{Words: []string{".scale_vec::2X", ".block32"}}}}, {When: []Condition{{Words: []string{".kind::mxf4nvf4"}}}, Then: []Condition{{Words: []string{".scale_vec::2X", ".scale_vec::4X", ".block16", ".block32"}}}}, {When: []Condition{{Words: []string{".sp"}}, {Words: []string{".kind::mxf4", ".kind::mxf4nvf4"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}}}
 	tcgen05Shape019c19ad   = []Shape{{Type: isa.U16, Flags: NoConstant}}
 	tcgen05Shape0a8019ac   = []Shape{{Type: isa.Pred}}
-	tcgen05Shape3bd0bde4   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 4}}}}
+	tcgen05Shape211f52a8   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 4}}, Flags: Whole}}
 	tcgen05Shape476ccfcd   = []Shape{{Type: isa.U64}, {Kind: Address, Type: isa.Raw32, Flags: AnySpace}}
 	tcgen05Shape51c002e1   = []Shape{{Kind: Constant, Values: []int64{32, 64, 128, 256, 512}}, {Type: isa.U32, Flags: NoConstant}}
 	tcgen05Shape54e2bf2c   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Slot: 4}}}}
+	tcgen05Shape6441bd30   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Slot: 4}}, Flags: Whole}}
 	tcgen05Shape65ff4766   = []Shape{{Kind: Constant}}
 	tcgen05Shape713259e8   = []Shape{{Type: isa.U64}}
 	tcgen05Shape738f91c6   = []Shape{{Type: isa.B32}}
@@ -135,6 +136,6 @@ var (
 	tcgen05Wordea92862f    = []Word{{Text: ".32x32b", Value: 32}, {Text: ".16x32bx2", Value: 16}}
 	tcgen05Wordeb107bca    = []Word{{Text: ".aligned"}}
 	tcgen05Wordf1c7a4c1    = []Word{{Text: ".16x64b", Value: 1}, {Text: ".16x128b", Value: 2}, {Text: ".16x256b", Value: 4}, {Text: ".32x32b", Value: 1}, {Text: ".16x32bx2", Value: 1}}
-	tcgen05string53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
-	tcgen05stringe6359ffc  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	tcgen05string3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	tcgen05stringc598b2fe  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".row", ".col"}
 )
