@@ -102,10 +102,10 @@ func (s *summary) addKernel(id uint32, below *reach) {
 	softLimit := cmp.Or(s.options.SoftLimit, DefaultSoftLimit)
 	if traits&usesSoftStack != 0 {
 		k.Soft = new(s.budget(top, softLeast, softLimit))
-		if k.Verdict = worse(k.Verdict, k.Soft.Verdict); k.Soft.exceeds() {
-			k.Soft.Remedy = shrinkRemedy(k.Soft)
-			s.reportSoft(id, &k)
+		if traits&runtimeAlloca != 0 {
+			softLimit = difference(softLimit, teamData)
 		}
+		s.judgeSoft(id, &k, softLimit)
 	}
 	for _, rank := range below.regions {
 		k.Regions, k.Verdict = append(k.Regions, s.regions[rank]), worse(k.Verdict, s.regions[rank].Verdict)
@@ -115,6 +115,15 @@ func (s *summary) addKernel(id uint32, below *reach) {
 	}
 	k.Uncounted = s.uncounted(below.gaps, traits)
 	s.result.Kernels = append(s.result.Kernels, k)
+}
+
+// judgeSoft reports a soft stack that is too full. Up to safe bytes, there is room for libgomp's own data as well.
+func (s *summary) judgeSoft(id uint32, k *Kernel, safe uint64) {
+	if b := k.Soft; b.Bytes > safe {
+		b.Verdict, b.Remedy = worse(b.Verdict, MayOverflow), shrinkRemedy(b, safe)
+		s.reportSoft(id, k)
+	}
+	k.Verdict = worse(k.Verdict, k.Soft.Verdict)
 }
 
 func worse(x, y Verdict) Verdict {

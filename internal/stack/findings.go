@@ -60,7 +60,11 @@ func (s *summary) reportNative(id uint32, k *Kernel) {
 }
 
 func (s *summary) reportSoft(id uint32, k *Kernel) {
-	s.reportExcess(id, k.Soft, excess{diag.SoftStackOverflow, softLeast, diag.Quote(k.Name), "soft stack", "a warp has"})
+	holder := "a warp has"
+	if k.Soft.Bytes <= k.Soft.Limit {
+		holder = fmt.Sprintf("libgomp takes up to %d more, and a warp has", teamData)
+	}
+	s.reportExcess(id, k.Soft, excess{diag.SoftStackOverflow, softLeast, diag.Quote(k.Name), "soft stack", holder})
 }
 
 func (s *summary) reportRegion(id uint32, r *Region) {

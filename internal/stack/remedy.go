@@ -11,26 +11,26 @@ const sizeVariable = "GOMP_NVPTX_NATIVE_GPU_THREAD_STACK_SIZE"
 
 func nativeRemedy(b *Budget) string {
 	if b.Bytes > hardwareLimit {
-		return shrinkRemedy(b)
+		return shrinkRemedy(b, b.Limit)
 	}
 	basis := ""
 	if !b.IsExact {
 		basis = "; the number is an estimate"
 	}
-	return fmt.Sprintf("run with %s=%d (GCC 15 and later%s), or %s", sizeVariable, roundUp(b.Bytes, softAlignment), basis, shrinkRemedy(b))
+	return fmt.Sprintf("run with %s=%d (GCC 15 and later%s), or %s", sizeVariable, roundUp(b.Bytes, softAlignment), basis, shrinkRemedy(b, b.Limit))
 }
 
 // simdRemedy names a reserve, unless it cannot fit: the reserve is itself part of a native frame.
 func simdRemedy(b *Budget, reserve, nativeLimit uint64) string {
 	option := fmt.Sprintf("-foffload-options=nvptx-none=-msoft-stack-reserve-local=%d", reserve)
 	if reserve+savedPointer > nativeLimit {
-		return fmt.Sprintf("%s; %s would overflow the native stack, unless %s (GCC 15 and later) raises that too", shrinkRemedy(b), option, sizeVariable)
+		return fmt.Sprintf("%s; %s would overflow the native stack, unless %s (GCC 15 and later) raises that too", shrinkRemedy(b, b.Limit), option, sizeVariable)
 	}
-	return fmt.Sprintf("compile with %s and check again, as that comes out of the native stack; or %s", option, shrinkRemedy(b))
+	return fmt.Sprintf("compile with %s and check again, as that comes out of the native stack; or %s", option, shrinkRemedy(b, b.Limit))
 }
 
-func shrinkRemedy(b *Budget) string {
-	excess, largest := b.Bytes-b.Limit, &b.Largest
+func shrinkRemedy(b *Budget, goal uint64) string {
+	excess, largest := b.Bytes-goal, &b.Largest
 	switch name := diag.Quote(largest.Function); {
 	case largest.Turns > 0 && largest.Bytes >= excess:
 		turn := largest.Bytes / largest.Turns

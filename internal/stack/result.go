@@ -22,7 +22,8 @@ const (
 	Fits Verdict = "fits"
 	// Open means that what was counted fits, but recursion of unstated depth or something unknown adds to it.
 	Open Verdict = "open"
-	// MayOverflow means that the worst case or the estimate exceeds the limit, but what is certain does not.
+	// MayOverflow means that the worst case or the estimate exceeds the limit, or would with
+	// libgomp's own data, but what is certain does not.
 	MayOverflow Verdict = "may-overflow"
 	Overflows   Verdict = "overflows"
 )

@@ -16,6 +16,10 @@ const (
 	standAloneKernel = "__main"
 )
 
+// teamData is the most that openMPEntry takes of the first warp's soft stack
+// with alloca: in GCC 12, 48 bytes and 120 for each of up to 32 warps.
+const teamData = 4 << 10
+
 func hasPrefix(name string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
