@@ -111,7 +111,7 @@ func (s *summary) addKernel(id uint32, below *reach) {
 		k.Regions, k.Verdict = append(k.Regions, s.regions[rank]), worse(k.Verdict, s.regions[rank].Verdict)
 	}
 	for _, way := range below.recursions {
-		k.Recursions = append(k.Recursions, s.recursionFrom(way, &k, softLimit))
+		k.Recursions = append(k.Recursions, s.recursionFrom(way, &k, softLimit, traits))
 	}
 	k.Uncounted = s.uncounted(below.gaps, traits)
 	s.result.Kernels = append(s.result.Kernels, k)
@@ -144,6 +144,8 @@ func figure(bytes cost, least measure, of traits) Figure {
 func (s *summary) budget(top uint32, least measure, limit uint64) Budget {
 	start := &s.steps[top]
 	b := Budget{Figure: figure(start.depth, least, start.traits), Limit: limit, Verdict: Fits}
+	certain := s.deeper(top, start.task[least], least)
+	b.AtLeast = s.steps[certain].depth[least]
 	switch {
 	case b.AtLeast > limit:
 		b.Verdict = Overflows
@@ -152,8 +154,13 @@ func (s *summary) budget(top uint32, least measure, limit uint64) Budget {
 	case start.traits&(hasOpenDepth|hasGaps) != 0:
 		b.Verdict = Open
 	}
-	m := b.pathMeasure(least)
-	b.Largest = s.frameAt(start.largest[m], least)
+	m := least.most()
+	// The path of an estimate might not be the one that is sure to overflow.
+	if b.Verdict == Overflows && !b.IsExact {
+		top, m = certain, least
+	}
+	largest := s.steps[top].largest[m]
+	b.Largest, b.largestNode = s.frameAt(largest, least), s.steps[largest].node
 	for id := top; id != none; id = s.steps[id].next[m] {
 		at := &s.steps[id]
 		if len(b.Path) > 0 && at.depth[least.most()] == 0 {
@@ -168,14 +175,6 @@ func (s *summary) budget(top uint32, least measure, limit uint64) Budget {
 		}
 	}
 	return b
-}
-
-// pathMeasure chooses the path to show. That of an estimate might not be the one that is sure to overflow.
-func (b *Budget) pathMeasure(least measure) measure {
-	if b.AtLeast > b.Limit && !b.IsExact {
-		return least
-	}
-	return least.most()
 }
 
 func (s *summary) frameAt(id uint32, least measure) Frame {
@@ -202,7 +201,7 @@ func (s *summary) describeRecursion(r *recursion) Recursion {
 	return view
 }
 
-func (s *summary) recursionFrom(way approach, k *Kernel, softLimit uint64) Recursion {
+func (s *summary) recursionFrom(way approach, k *Kernel, softLimit uint64, of traits) Recursion {
 	r := &s.recursions[way.recursion]
 	view := s.describeRecursion(r)
 	view.TurnsThatFit, view.LimitedBy = turnsThatFit(k.Native.Limit, way.native, r.turn[nativeMost]), "native"
@@ -212,7 +211,8 @@ func (s *summary) recursionFrom(way approach, k *Kernel, softLimit uint64) Recur
 	if way.laneTurns < view.TurnsThatFit {
 		view.TurnsThatFit, view.LimitedBy = way.laneTurns, "simd"
 	}
-	view.IsExact = k.Native.IsExact && !r.isTangled
+	// Where a task runs, and so what lies beneath it, is decided at run time.
+	view.IsExact = k.Native.IsExact && !r.isTangled && of&runtimeTasks == 0
 	if known := &s.tightest[way.recursion]; *known == nil || view.TurnsThatFit < (*known).TurnsThatFit {
 		*known = new(view)
 	}

@@ -47,7 +47,6 @@ func (n *node) span() diag.Span {
 // An excess says in words whose need is over which limit.
 type excess struct {
 	code                diag.Code
-	least               measure
 	user, stack, holder string
 }
 
@@ -56,7 +55,7 @@ func (s *summary) reportNative(id uint32, k *Kernel) {
 	if k.Native.Limit == hardwareLimit {
 		holder = "a thread can have"
 	}
-	s.reportExcess(id, &k.Native, excess{diag.StackOverflow, nativeLeast, diag.Quote(k.Name), "native stack", holder})
+	s.reportExcess(id, &k.Native, excess{diag.StackOverflow, diag.Quote(k.Name), "native stack", holder})
 }
 
 func (s *summary) reportSoft(id uint32, k *Kernel) {
@@ -64,11 +63,11 @@ func (s *summary) reportSoft(id uint32, k *Kernel) {
 	if k.Soft.Bytes <= k.Soft.Limit {
 		holder = fmt.Sprintf("libgomp takes up to %d more, and a warp has", teamData)
 	}
-	s.reportExcess(id, k.Soft, excess{diag.SoftStackOverflow, softLeast, diag.Quote(k.Name), "soft stack", holder})
+	s.reportExcess(id, k.Soft, excess{diag.SoftStackOverflow, diag.Quote(k.Name), "soft stack", holder})
 }
 
 func (s *summary) reportRegion(id uint32, r *Region) {
-	s.reportExcess(id, &r.Budget, excess{diag.SIMDStackOverflow, softLeast, "this simd region", "stack", "a lane has"})
+	s.reportExcess(id, &r.Budget, excess{diag.SIMDStackOverflow, "this simd region", "stack", "a lane has"})
 }
 
 func (s *summary) reportExcess(id uint32, b *Budget, e excess) {
@@ -87,10 +86,10 @@ func (s *summary) reportExcess(id uint32, b *Budget, e excess) {
 	}
 	d := diag.New(e.code, diag.Span{}, fmt.Sprintf("%s %s %s, but %s %d", e.user, needs, need, e.holder, b.Limit)).WithHint(b.Remedy)
 
-	largest := &s.nodes[s.steps[s.steps[s.stepOf[id]].largest[b.pathMeasure(e.least)]].node]
-	names := make([]string, len(b.Path))
+	largest := &s.nodes[b.largestNode]
+	var names []string
 	for i := range b.Path {
-		names[i] = b.Path[i].label()
+		names = append(names, b.Path[i].label())
 	}
 	if b.Rest != nil {
 		names = append(names, "...")
@@ -114,7 +113,7 @@ func (s *summary) reportRecursions() {
 			fit = "; " + view.fitInWords()
 		}
 		kind := "recursion"
-		if !r.isCertain {
+		if r.traits&hasGuesses != 0 {
 			kind = "possible recursion"
 		}
 		d := diag.New(diag.Recursion, diag.Span{}, fmt.Sprintf("%s %s takes %s%s", kind, view.cycleInWords(), view.turnInWords(), fit))

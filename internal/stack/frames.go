@@ -145,7 +145,7 @@ func (n *node) frame() (c cost, padding uint64) {
 		c[nativeMost] = sum(fn.local, typicalSaves)
 	}
 	// A task may run later, from another function of libgomp.
-	if n.kind == handoverNode && createsTask(n.symbolName()) {
+	if n.isTask() {
 		c[nativeLeast], c[softLeast] = 0, 0
 	}
 	return c, padding

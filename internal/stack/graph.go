@@ -56,6 +56,8 @@ func (n *node) hasFrame() bool {
 	return n.kind == functionNode || n.kind == handoverNode && n.place().Symbol().IsDefined
 }
 
+func (n *node) isTask() bool { return n.kind == handoverNode && createsTask(n.symbolName()) }
+
 // name returns what reports call a node.
 func (n *node) name() string {
 	switch n.kind {
@@ -86,10 +88,11 @@ func (p *Program) isGuess(id uint32) bool {
 }
 
 // isCertain reports whether a verdict may rest on a call. What libgomp calls
-// within itself depends on its state, and a correct run has no fatal error.
+// within itself depends on its state, a correct run has no fatal error, and a
+// task may run on the stack of another thread.
 func (p *Program) isCertain(from, to uint32) bool {
 	caller := &p.nodes[from]
-	return !p.isGuess(from) && (!caller.isRuntime || caller.kind == handoverNode) && !p.nodes[to].isFatal
+	return !p.isGuess(from) && (!caller.isRuntime || caller.kind == handoverNode) && !p.nodes[to].isFatal && !p.nodes[to].isTask()
 }
 
 // Link builds the call graph. The modules must be in the order in which [link.New] got theirs.

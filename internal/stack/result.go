@@ -64,6 +64,8 @@ type Budget struct {
 	Rest    *Figure `json:"rest,omitempty"`
 	Largest Frame   `json:"largest"`
 	Remedy  string  `json:"remedy,omitempty"`
+
+	largestNode uint32
 }
 
 // Frame is one function on a path.

@@ -253,8 +253,9 @@ func (s *scanner) indirect(c call, targets ast.ExprID) call {
 	default:
 		return c
 	}
-	m, isKnown := s.module, false
+	var isKnown bool
 	if c.target, isKnown = s.listOf[use]; !isKnown {
+		m := s.module
 		var list []uint32
 		for id := names.First; id < names.Limit; id++ {
 			if symbol, isFunction := s.functionAt(id); isFunction {

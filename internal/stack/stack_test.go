@@ -234,6 +234,19 @@ func TestOpenMP(t *testing.T) {
 	wantCodes(t, analyse(t, stack.Options{}, functions(131040)[0]), diag.SoftStackOverflow, diag.StackUnknown, diag.StackUnknown)
 }
 
+// A task may run on another thread's stack, so only its own need is certain.
+func TestTasks(t *testing.T) {
+	tasks := func(creator, task uint64, inTask string) []string {
+		return openMP(".extern .func GOMP_task(.param .u64 fn);\n" + declare("impl") + soft("task", task, inTask) + soft("impl", creator, handOver("GOMP_task", "task")))
+	}
+	soft := func(options stack.Options, texts []string) *stack.Budget {
+		return analyse(t, options, texts...).Kernels[0].Soft
+	}
+	equal(t, "together too large", soft(stack.Options{}, tasks(100000, 100000, "")).Verdict, stack.MayOverflow)
+	equal(t, "too large alone", soft(stack.Options{}, tasks(16, 200000, "")).Verdict, stack.Overflows)
+	equal(t, "recursive", soft(depth("impl", 100), tasks(10000, 16, "call impl;")).Verdict, stack.MayOverflow)
+}
+
 func TestBranchesShareOneParallelCall(t *testing.T) {
 	body := "mov.u64 %r1, f$_omp_fn$0; @%p bra shared; mov.u64 %r1, f$_omp_fn$1;\n" +
 		"shared: { .param .u64 a; st.param.u64 [a], %r1; call GOMP_parallel, (a); }"

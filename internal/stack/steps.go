@@ -12,8 +12,10 @@ type step struct {
 	// depth is the deepest use from here down; next and largest are the next step and the largest frame on that path.
 	depth         cost
 	next, largest [measures]uint32
-	own           cost
-	node          uint32
+	// task is the step of the deepest task below, which is sure to need its own depth wherever it runs.
+	task [measures]uint32
+	own  cost
+	node uint32
 	// recursion is set for the step that stands for all turns of one but the last.
 	recursion uint32
 	callees   ast.Range // of analysis.edges
@@ -112,6 +114,7 @@ func (a *analysis) addStep(s step, first int) uint32 {
 	s.callees = ast.Range{First: uint32(first), Limit: uint32(len(a.edges))}
 	var below cost
 	s.next = [measures]uint32{none, none, none, none}
+	s.task = s.next
 	for _, e := range a.edges[first:] {
 		callee := &a.steps[e.to]
 		inherited := callee.traits
@@ -119,6 +122,7 @@ func (a *analysis) addStep(s step, first int) uint32 {
 			inherited &^= hasCycle
 		}
 		s.traits |= inherited
+		a.inheritTasks(&s, e)
 		for m := range measures {
 			if a.counts(e, m) && (callee.depth[m] > below[m] || s.next[m] == none && !a.nodes[callee.node].isGap()) {
 				below[m], s.next[m] = callee.depth[m], e.to
@@ -133,6 +137,27 @@ func (a *analysis) addStep(s step, first int) uint32 {
 	}
 	a.steps = append(a.steps, s)
 	return id
+}
+
+func (a *analysis) inheritTasks(s *step, e edge) {
+	callee := &a.steps[e.to]
+	isTask := a.nodes[callee.node].isTask()
+	if !e.isCertain && !isTask {
+		return
+	}
+	for _, m := range [...]measure{nativeLeast, softLeast} {
+		if s.task[m] = a.deeper(s.task[m], callee.task[m], m); isTask {
+			s.task[m] = a.deeper(s.task[m], e.to, m)
+		}
+	}
+}
+
+// deeper returns the one of two steps with the greater depth, or else the first. Either may be none.
+func (a *analysis) deeper(first, second uint32, m measure) uint32 {
+	if first == none || second != none && a.steps[second].depth[m] > a.steps[first].depth[m] {
+		return second
+	}
+	return first
 }
 
 // counts reports whether a measure follows an edge. A simd region leaves the soft stack of the warp.
