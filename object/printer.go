@@ -66,7 +66,7 @@ func (p *printer) line(span diag.Span, st style) {
 // text writes one statement, or the header of a function up to its opening brace.
 func (p *printer) text(span diag.Span, st style) {
 	src := p.src[:span.End]
-	next, blanks, directiveEnd := noSpace, false, -1
+	next, blanks, directiveEnd := noSpace, false, int(span.Start)
 	inValue := false
 	for i := int(span.Start); i < len(src); {
 		start, c := i, src[i]
@@ -88,7 +88,7 @@ func (p *printer) text(span diag.Span, st style) {
 		case c == ',':
 			after = noSpace
 		case c == '.':
-			if i < len(src) && src[i]-'0' > 9 && (start == directiveEnd || start == 0 || !lexer.IsWordByte(src[start-1])) {
+			if i < len(src) && src[i]-'0' > 9 && (start == directiveEnd || !lexer.IsWordByte(src[start-1])) {
 				i = int(lexer.Scan(src, uint32(start)).End)
 				if directiveEnd = i; next == asSource {
 					next = oneSpace
