@@ -35,7 +35,6 @@ type outcome[T any] struct {
 	findings []finding.Finding
 	digest   T
 	wasRead  bool
-	hasError bool // the module itself is invalid, so that the digest may be incomplete
 }
 
 // A pipeline checks the modules of many inputs in parallel, and hands on the outcomes in their order.
@@ -179,7 +178,7 @@ func (p *pipeline[T]) check(ctx context.Context, w *worker, m input.Module) (o o
 		layout = object.Arrange(&w.file)
 	}
 	verdict := check.Module(ctx, &w.verifier, &w.file, layout, p.options)
-	o.wasRead, o.hasError = true, verdict.Info.Diagnostics.HasErrors()
+	o.wasRead = true
 	o.findings = finding.InFile(&w.file).LocateAll(verdict.Diagnostics)
 	err := verdict.Failure
 	if p.digest != nil && err == nil {
