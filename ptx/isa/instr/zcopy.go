@@ -10,11 +10,11 @@ var copyOpcodes = []Opcode{
 		{Slots: copySlot32052a05, Operands: copyOperand94c7797a, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: copystring3f25142e, Check: "sync"},
 	}},
 	{"cp.async.bulk", []Form{
-		{Slots: copySlotdf1bae48, Operands: copyOperandeaae9bbf, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: copystringde44c5f3},
-		{Slots: copySlotafc4aee0, Operands: copyOperand21c6374a, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
-		{Slots: copySlotc5f9ee18, Operands: copyOperand79896246, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
-		{Slots: copySlot0be51ec9, Operands: copyOperand1c0b582b, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
-		{Slots: copySlotc9a84b05, Operands: copyOperand441c143f, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystringde44c5f3},
+		{Slots: copySlotdf1bae48, Operands: copyOperandeaae9bbf, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: copystring4ef2d22e},
+		{Slots: copySlotafc4aee0, Operands: copyOperand21c6374a, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring4ef2d22e},
+		{Slots: copySlotc5f9ee18, Operands: copyOperand79896246, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring4ef2d22e},
+		{Slots: copySlot0be51ec9, Operands: copyOperanddd1c9287, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring4ef2d22e},
+		{Slots: copySlotc9a84b05, Operands: copyOperand441c143f, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring4ef2d22e},
 	}},
 	{"cp.async.bulk.commit_group", []Form{
 		{Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring3f25142e},
@@ -52,7 +52,7 @@ var copyOpcodes = []Opcode{
 		{Slots: copySlot563f8595, Operands: copyOperandf641d2bd, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring3f25142e},
 	}},
 	{"multimem.cp.async.bulk", []Form{
-		{Slots: copySlot1292e040, Operands: copyOperandb4b3e01b, Gates: []isa.Gate{{Version: 91, SM: 90}}, Ignored: copystringde44c5f3},
+		{Slots: copySlot1292e040, Operands: copyOperandb4b3e01b, Gates: []isa.Gate{{Version: 91, SM: 90}}, Ignored: copystring4ef2d22e},
 	}},
 	{"multimem.cp.reduce.async.bulk", []Form{
 		{Slots: copySlot994a7a26, Operands: copyOperand4fb1d2d9, Gates: []isa.Gate{{Version: 91, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring9b843b30},
@@ -75,7 +75,6 @@ var copyOpcodes = []Opcode{
 
 var (
 	copyOperand154df5d4 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape7a7ceaea}}
-	copyOperand1c0b582b = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShapecc335747}}
 	copyOperand1ea9e780 = []Operand{{Shapes: copyShape65ff4766}}
 	copyOperand21c6374a = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand2b130c50 = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape33a0f256}}
@@ -96,6 +95,7 @@ var (
 	copyOperandb4b3e01b = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".cp_mask"}}}}}
 	copyOperandb5e0f81d = []Operand{{Out: true, In: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperandb9f49d04 = []Operand{{Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperanddd1c9287 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape8966e35a}}
 	copyOperandeaae9bbf = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperandf2bb31d2 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape693bdde1}, {Shapes: copyShapede1eb5bf}}
 	copyOperandf641d2bd = []Operand{{Shapes: copyShape458933e0}, {Shapes: copyShape1d88668e}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
@@ -123,6 +123,7 @@ var (
 	copyShape7a7ceaea   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}}
 	copyShape801aceac   = []Shape{{Kind: Constant, Values: []int64{4, 8, 16}}}
 	copyShape82551d78   = []Shape{{Kind: Constant, Range: &Range{0, 1048560, 16}}, {Type: isa.U32, Flags: NoConstant}}
+	copyShape8966e35a   = []Shape{{Kind: Address, Slot: 1}, {Type: isa.U64}, {Type: isa.U16}}
 	copyShape8de434fb   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 3}}
 	copyShape90ba48ff   = []Shape{{Kind: Constant, Range: &Range{0, 2, 1}}}
 	copyShapeb6624e0d   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 1}}
@@ -214,7 +215,7 @@ var (
 	copyWordfc3a8487    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 3}, {Text: ".4d", Value: 4}, {Text: ".5d", Value: 5}}
 	copyWordfee7c23c    = []Word{{Text: ".cg"}}
 	copystring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	copystring4ef2d22e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".cta", ".cluster", ".gpu", ".sys", ".b2", ".b128"}
 	copystring6357ea2f  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".b2"}
 	copystring9b843b30  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".cta", ".cluster", ".gpu", ".sys", ".pred", ".texref", ".samplerref", ".surfref"}
-	copystringde44c5f3  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".cta", ".cluster", ".gpu", ".sys", ".b2"}
 )

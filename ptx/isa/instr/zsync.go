@@ -6,10 +6,10 @@ import "nvptx-as/ptx/isa"
 
 var syncOpcodes = []Opcode{
 	{"bar", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand4ce31ed8, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Ignored: syncstring549c480f, Check: "sync"},
 	}},
 	{"bar.arrive", []Form{
-		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
+		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring549c480f, Check: "sync"},
 	}},
 	{"bar.cta", []Form{
 		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
@@ -22,8 +22,8 @@ var syncOpcodes = []Opcode{
 		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.red", []Form{
-		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
-		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring549c480f, Check: "sync"},
+		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring549c480f, Check: "sync"},
 	}},
 	{"bar.warp", []Form{
 		{Slots: syncSlot74eb135d, Operands: syncOperand0c481409, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring3f25142e},
@@ -56,26 +56,25 @@ var syncOpcodes = []Opcode{
 	}},
 	{"clusterlaunchcontrol.query_cancel", []Form{
 		{Slots: syncSlot4963578d, Operands: syncOperand4a427912, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
-		{Slots: syncSlotdcf5ca97, Operands: syncOperanded2d0a5e, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
-		{Slots: syncSlotbd86b3c1, Operands: syncOperand387414cc, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotdcf5ca97, Operands: syncOperandb5e87944, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotbd86b3c1, Operands: syncOperandf9441862, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
 	}},
 	{"clusterlaunchcontrol.try_cancel.async", []Form{
 		{Slots: syncSlot5cb83db1, Operands: syncOperand300421f9, Gates: []isa.Gate{{Version: 86, SM: 100}}, Rules: syncRule5b2f6989, Ignored: syncstring3f25142e},
 	}},
 	{"fence", []Form{
 		{Slots: syncSlot88d28d5d, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: syncstring3f25142e},
-		{Slots: syncSlot530873a9, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlote73aa106, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring3f25142e},
 		{Slots: syncSlot87a7d57c, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring3f25142e},
 		{Slots: syncSlot4c2f2511, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring3f25142e},
 	}},
 	{"fence.proxy", []Form{
-		{Slots: syncSlotc4fffc1a, Gates: []isa.Gate{{Version: 75, SM: 70}}, Ignored: syncstring923ea374},
-		{Slots: syncSlot7507b012, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring923ea374},
-		{Slots: syncSlotc428cc64, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring923ea374},
-		{Slots: syncSlot39880b81, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring923ea374},
-		{Slots: syncSlotd612c871, Operands: syncOperandc9421c74, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring923ea374},
-		{Slots: syncSlot10876906, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstringb10d6956},
-		{Slots: syncSlot3a3eca63, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstringb10d6956},
+		{Slots: syncSlot35fb724c, Gates: []isa.Gate{{Version: 75, SM: 70}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlot0011df4c, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotd659e10e, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotd612c871, Operands: syncOperandc9421c74, Gates: []isa.Gate{{Version: 83, SM: 90}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlot15e2a962, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotcd6feead, Gates: []isa.Gate{{Version: 86, SM: 90}}, Ignored: syncstring3f25142e},
 	}},
 	{"griddepcontrol", []Form{
 		{Slots: syncSlot7ecf54c9, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: syncstring3f25142e},
@@ -142,30 +141,30 @@ var (
 	syncOperand26c49d32 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShape713259e8}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperand2ba1f8d1 = []Operand{{Out: true, Shapes: syncShape36aa9d9f}}
 	syncOperand300421f9 = []Operand{{Out: true, Shapes: syncShapeb6624e0d}, {Out: true, In: true, Shapes: syncShapeb6624e0d}}
-	syncOperand387414cc = []Operand{{Out: true, Shapes: syncShape738f91c6}, {Shapes: syncShape28bb3c0c}}
 	syncOperand3d85ff54 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperand4a427912 = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape28bb3c0c}}
 	syncOperand4ae3791c = []Operand{{Out: true, Shapes: syncShapee7e904fe}, {Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}, {Shapes: syncShape0a8019ac}}
-	syncOperand4ce31ed8 = []Operand{{Shapes: syncShapece701a31}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperand52634c28 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116}}
 	syncOperand61343e7b = []Operand{{Out: true, Shapes: syncShapecd41f663}, {Shapes: syncShape713259e8}}
 	syncOperand6fc3c292 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperand90026351 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperanda10ed3e8 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapef4225116}}
+	syncOperandb5e87944 = []Operand{{Out: true, Shapes: syncShapec313b713}, {Shapes: syncShape154afbe5}}
 	syncOperandc9421c74 = []Operand{{Shapes: syncShapefaaa6af6}, {Shapes: syncShape33a0f256}}
 	syncOperandd4681529 = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116, Optional: true}}
 	syncOperanddc1a58fa = []Operand{{Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperande3823545 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}}
-	syncOperanded2d0a5e = []Operand{{Out: true, Shapes: syncShapec313b713}, {Shapes: syncShape28bb3c0c}}
 	syncOperandeed47c74 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}}
 	syncOperandf28402bf = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperandf2cc2e30 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663}}
+	syncOperandf9441862 = []Operand{{Out: true, Shapes: syncShape738f91c6}, {Shapes: syncShape154afbe5}}
 	syncOperandffe0e062 = []Operand{{Out: true, Shapes: syncShape36aa9d9f}, {Shapes: syncShape42f32745}}
 	syncRule53909483    = []Rule{{When: []Condition{{Slot: 1}}, Then: []Condition{{Slot: 2}}}, {When: []Condition{{Slot: 2}}, Then: []Condition{{Slot: 1}}}}
 	syncRule5b2f6989    = []Rule{{When: []Condition{{Words: []string{".multicast::cluster::all"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}}}
 	syncRulef23ae857    = []Rule{{When: []Condition{{Slot: 2}}, Then: []Condition{{Slot: 3}}}, {When: []Condition{{Slot: 3}}, Then: []Condition{{Slot: 2}}}}
 	syncShape017a53f7   = []Shape{{Type: isa.U64}, {Kind: Sink, Gates: []isa.Gate{{Version: 71}}}}
 	syncShape0a8019ac   = []Shape{{Type: isa.Pred}}
+	syncShape154afbe5   = []Shape{{Type: isa.B128}, {Kind: Vector, Type: isa.B128, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 4}}}, {Kind: Vector, Type: isa.B64, Count: []Term{{Op: '+', Value: 2}}}}
 	syncShape158ff284   = []Shape{{Kind: Address, Slot: 4}}
 	syncShape28bb3c0c   = []Shape{{Type: isa.B128}}
 	syncShape33a0f256   = []Shape{{Kind: Constant, Values: []int64{128}}}
@@ -179,30 +178,27 @@ var (
 	syncShapeb6624e0d   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 1}}
 	syncShapec313b713   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 4}}}}
 	syncShapecd41f663   = []Shape{{Type: isa.U32}}
-	syncShapece701a31   = []Shape{{Kind: Constant}, {Type: isa.U32, Gates: []isa.Gate{{Version: 20, SM: 20}}}}
 	syncShaped19c2929   = []Shape{{Kind: Sink}}
 	syncShapee7e904fe   = []Shape{{Slot: 2}}
 	syncShapef4225116   = []Shape{{Kind: Constant, Range: &Range{1, 9223372036854775807, 1}}, {Type: isa.U32, Flags: NoConstant}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Type: isa.U32, Count: []Term{{Op: '+', Value: 4}}}}
 	syncShapefaaa6af6   = []Shape{{Kind: Address, Flags: Absolute | AnySpace}}
+	syncSlot0011df4c    = []Slot{{Words: syncWord13597f46}, {Words: syncWorde4c55983, Optional: true}, {Words: syncWord5e546425, Optional: true}}
 	syncSlot06efe8d2    = []Slot{{Words: syncWord274b591b, Optional: true}, {Words: syncWordeb107bca, Optional: true}}
 	syncSlot0e85fd07    = []Slot{{Words: syncWorddfd2933a, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
-	syncSlot10876906    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord75231721}, {Words: syncWord15bc27c2}, {Words: syncWord062d65e4}}
+	syncSlot15e2a962    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord75231721}, {Words: syncWord15bc27c2}, {Words: syncWord062d65e4}, {Words: syncWord8a9ba863, Optional: true}}
 	syncSlot18fcec60    = []Slot{{Words: syncWorda7c2abd3}}
 	syncSlot1933d97f    = []Slot{{Words: syncWordeb107bca, Optional: true}, {Words: syncWord3a4100ed}, {Words: syncWord4b001d00}}
 	syncSlot20003dc5    = []Slot{{Words: syncWord1d5d7fc7, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord6cc5dda2, Optional: true}, {Words: syncWorda7c2abd3}}
 	syncSlot23e73306    = []Slot{{Words: syncWordeb107bca, Optional: true}}
-	syncSlot39880b81    = []Slot{{Words: syncWord1a328084}, {Words: syncWord29902da9}, {Words: syncWord523b9e40}, {Words: syncWorda93dda25}, {Words: syncWord2966f904}}
-	syncSlot3a3eca63    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord8480983d}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
+	syncSlot35fb724c    = []Slot{{Words: syncWord022dd0be}, {Words: syncWord09a5c327, Optional: true}}
 	syncSlot423931e4    = []Slot{{Words: syncWord3a4100ed}, {Words: syncWord4b001d00}}
 	syncSlot43fdcd90    = []Slot{{Words: syncWordeb107bca, Optional: true}, {Words: syncWorddbf5b0ef}}
 	syncSlot4963578d    = []Slot{{Words: syncWordb5b049a4}, {Words: syncWord4b001d00}, {Words: syncWord318d4a54}}
 	syncSlot4c2f2511    = []Slot{{Words: syncWord8480983d}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncSlot51b3c57a    = []Slot{{Words: syncWord94e2b2ee}, {Words: syncWordb849b9c5, Optional: true}, {Words: syncWord00e60398, Optional: true}, {Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
-	syncSlot530873a9    = []Slot{{Words: syncWord5be593a1}, {Words: syncWorda93dda25, Optional: true}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncSlot5588e20f    = []Slot{{Words: syncWord36d8958e}, {Words: syncWord93e7b282}}
 	syncSlot5cb83db1    = []Slot{{Words: syncWord31374821, Optional: true}, {Words: syncWord3aa04225}, {Words: syncWordd0715543, Optional: true}, {Words: syncWord318d4a54}}
 	syncSlot74eb135d    = []Slot{{Words: syncWorddbf5b0ef}}
-	syncSlot7507b012    = []Slot{{Words: syncWord13597f46}, {Words: syncWorde4c55983, Optional: true}}
 	syncSlot7ecf54c9    = []Slot{{Words: syncWordb128798c}}
 	syncSlot87a7d57c    = []Slot{{Words: syncWord75231721}, {Words: syncWord15bc27c2}, {Words: syncWord062d65e4}}
 	syncSlot88d28d5d    = []Slot{{Words: syncWord0c810d39, Optional: true}, {Words: syncWord523b9e40}}
@@ -210,23 +206,25 @@ var (
 	syncSlota5a31418    = []Slot{{Words: syncWord677b6f2e}}
 	syncSlota75613c8    = []Slot{{Words: syncWordeb107bca, Optional: true}, {Words: syncWord36d8958e}, {Words: syncWord93e7b282}}
 	syncSlotbd86b3c1    = []Slot{{Words: syncWordc6fa7aee}, {Words: syncWord6618932c}, {Words: syncWord318d4a54}}
-	syncSlotc428cc64    = []Slot{{Words: syncWord1a328084}, {Words: syncWord29902da9}, {Words: syncWord523b9e40}}
 	syncSlotc4fffc1a    = []Slot{{Words: syncWord022dd0be}}
 	syncSlotc9773937    = []Slot{{Words: syncWorddfd2933a, Optional: true}, {Words: syncWord2bfb418e, Optional: true}, {Words: syncWord51d76bdd}, {Words: syncWorda7c2abd3}}
+	syncSlotcd6feead    = []Slot{{Words: syncWord87abd4a9}, {Words: syncWord8480983d}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}, {Words: syncWord8a9ba863, Optional: true}}
 	syncSlotd612c871    = []Slot{{Words: syncWord1a328084}, {Words: syncWord15bc27c2}, {Words: syncWord523b9e40}}
+	syncSlotd659e10e    = []Slot{{Words: syncWord1a328084}, {Words: syncWord29902da9}, {Words: syncWord523b9e40}, {Words: syncWord8a9ba863, Optional: true}, {Words: syncWord5e546425, Optional: true}}
 	syncSlotdb063191    = []Slot{{Words: syncWord5af52372, Optional: true}, {Words: syncWordeb107bca, Optional: true}}
 	syncSlotdcf5ca97    = []Slot{{Words: syncWord3c64be1d}, {Words: syncWord61d79f25}, {Words: syncWord6618932c}, {Words: syncWord318d4a54}}
 	syncSlotdd86bde3    = []Slot{{Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
+	syncSlote73aa106    = []Slot{{Words: syncWord5be593a1}, {Words: syncWord5e546425, Optional: true}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
 	syncWord00e60398    = []Word{{Text: ".cta", Gates: []isa.Gate{{Version: 80}}}}
 	syncWord022dd0be    = []Word{{Text: ".alias"}}
 	syncWord062d65e4    = []Word{{Text: ".cluster"}}
+	syncWord09a5c327    = []Word{{Text: ".sync_restrict::shared::cta", Gates: []isa.Gate{{Version: 86, SM: 90}}}, {Text: ".sync_restrict::shared::cluster", Gates: []isa.Gate{{Version: 86, SM: 90}}}}
 	syncWord0c810d39    = []Word{{Text: ".sc"}, {Text: ".acq_rel"}, {Text: ".acquire", Gates: []isa.Gate{{Version: 86, SM: 90}}}, {Text: ".release", Gates: []isa.Gate{{Version: 86, SM: 90}}}}
 	syncWord13597f46    = []Word{{Text: ".async"}}
 	syncWord15bc27c2    = []Word{{Text: ".acquire"}}
 	syncWord1a328084    = []Word{{Text: ".tensormap::generic"}}
 	syncWord1d5d7fc7    = []Word{{Text: ".relaxed"}}
 	syncWord274b591b    = []Word{{Text: ".release", Gates: []isa.Gate{{Version: 80}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 80}}}}
-	syncWord2966f904    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Order: 2}}
 	syncWord29902da9    = []Word{{Text: ".release"}}
 	syncWord2bfb418e    = []Word{{Text: ".cta", Gates: []isa.Gate{{Version: 80}}}, {Text: ".cluster", Gates: []isa.Gate{{Version: 80, SM: 90}}}}
 	syncWord31374821    = []Word{{Text: ".shared::cta", Order: 2}}
@@ -240,6 +238,7 @@ var (
 	syncWord523b9e40    = []Word{{Text: ".cta"}, {Text: ".cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}}, {Text: ".gpu"}, {Text: ".sys"}}
 	syncWord5af52372    = []Word{{Text: ".acquire", Gates: []isa.Gate{{Version: 80}}}}
 	syncWord5be593a1    = []Word{{Text: ".mbarrier_init"}}
+	syncWord5e546425    = []Word{{Text: ".sync_restrict::shared::cta", Gates: []isa.Gate{{Version: 86}}}, {Text: ".sync_restrict::shared::cluster", Gates: []isa.Gate{{Version: 86}}}}
 	syncWord61d79f25    = []Word{{Text: ".v4", Value: 4}}
 	syncWord6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	syncWord677b6f2e    = []Word{{Text: ".cta"}, {Text: ".gl"}, {Text: ".sys", Gates: []isa.Gate{{Version: 20, SM: 20}}}}
@@ -247,12 +246,12 @@ var (
 	syncWord75231721    = []Word{{Text: ".sync_restrict::shared::cluster"}}
 	syncWord8480983d    = []Word{{Text: ".sync_restrict::shared::cta"}}
 	syncWord87abd4a9    = []Word{{Text: ".async::generic"}}
+	syncWord8a9ba863    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Order: 2}, {Text: ".shared::cluster", Order: 2}}
 	syncWord8ead8e7a    = []Word{{Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}}
 	syncWord93e7b282    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}}
 	syncWord94e2b2ee    = []Word{{Text: ".noComplete"}}
 	syncWorda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	syncWorda808b481    = []Word{{Text: ".acquire", Gates: []isa.Gate{{Version: 80}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 86, SM: 90}}}}
-	syncWorda93dda25    = []Word{{Text: ".sync_restrict::shared::cta"}, {Text: ".sync_restrict::shared::cluster"}}
 	syncWordb128798c    = []Word{{Text: ".launch_dependents"}, {Text: ".wait"}}
 	syncWordb5b049a4    = []Word{{Text: ".is_canceled"}}
 	syncWordb849b9c5    = []Word{{Text: ".release", Gates: []isa.Gate{{Version: 80}}}}
@@ -263,6 +262,5 @@ var (
 	syncWorde4c55983    = []Word{{Text: ".global", Order: 2}, {Text: ".shared::cta", Order: 2}, {Text: ".shared::cluster", Order: 2}}
 	syncWordeb107bca    = []Word{{Text: ".aligned"}}
 	syncstring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
-	syncstring923ea374  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".sync_restrict::shared::cta", ".sync_restrict::shared::cluster"}
-	syncstringb10d6956  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".global", ".shared", ".shared::cta", ".shared::cluster"}
+	syncstring549c480f  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".any", ".all"}
 )

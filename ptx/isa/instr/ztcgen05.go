@@ -24,14 +24,15 @@ var tcgen05Opcodes = []Opcode{
 		{Slots: tcgen05Slot68336159, Operands: tcgen05Operand03f6a49c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.ld", []Form{
-		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operand3df390d7, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string3f25142e},
+		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operand3df390d7, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string90a5ff8c},
 	}},
 	{"tcgen05.ld.red", []Form{
-		{Slots: tcgen05Slot271b2acf, Operands: tcgen05Operand04944bb3, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39, Ignored: tcgen05string3f25142e},
+		{Slots: tcgen05Slot271b2acf, Operands: tcgen05Operand2fe0478e, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39, Ignored: tcgen05string90a5ff8c},
 	}},
 	{"tcgen05.mma", []Form{
-		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand11541e6c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
-		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operandf23622fe, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand2bfcebf8, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand1de66388, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slotd173a304, Operands: tcgen05Operande53aa6b3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
 		{Slots: tcgen05Slot9d4cb1a3, Operands: tcgen05Operandb8f9168d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Ruledc1726b5, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.mma.ws", []Form{
@@ -44,21 +45,22 @@ var tcgen05Opcodes = []Opcode{
 		{Slots: tcgen05Slot462c343f, Operands: tcgen05Operandf8361dbf, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 103, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.st", []Form{
-		{Slots: tcgen05Slote7e02f8e, Operands: tcgen05Operanda35b2146, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string3f25142e},
+		{Slots: tcgen05Slote7e02f8e, Operands: tcgen05Operanda35b2146, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string90a5ff8c},
 	}},
 }
 
 var (
 	tcgen05Operand03f6a49c = []Operand{{Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape51c002e1}}
-	tcgen05Operand04944bb3 = []Operand{{Out: true, Shapes: tcgen05Shape211f52a8}, {Out: true, Shapes: tcgen05Shape738f91c6}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand08a92dc2 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape713259e8}}
-	tcgen05Operand11541e6c = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Not: true, Words: []string{".kind::f8f6f4"}}}}}
 	tcgen05Operand18fba7a6 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape713259e8, Optional: true}}
+	tcgen05Operand1de66388 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shapeb76c91e6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}, {Not: true, Words: []string{".sp"}}}}}
+	tcgen05Operand2bfcebf8 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}}
+	tcgen05Operand2fe0478e = []Operand{{Out: true, Shapes: tcgen05Shape211f52a8}, {Out: true, Shapes: tcgen05Shape5e6fc85d}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand3df390d7 = []Operand{{Out: true, Shapes: tcgen05Shape6441bd30}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand9d528e3d = []Operand{{Out: true, In: true, Shapes: tcgen05Shape8de434fb}, {Shapes: tcgen05Shape019c19ad, If: []Condition{{Words: []string{".multicast::cluster"}}}}}
 	tcgen05Operanda35b2146 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}, {Shapes: tcgen05Shape54e2bf2c}}
 	tcgen05Operandb8f9168d = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape0a8019ac}}
-	tcgen05Operandf23622fe = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shapeb76c91e6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}}
+	tcgen05Operande53aa6b3 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape65ff4766}, {Shapes: tcgen05Shaped9386a95, If: []Condition{{Not: true, Words: []string{".kind::i8"}}}}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".kind::i8"}}}}}
 	tcgen05Operandf8361dbf = []Operand{{Shapes: tcgen05Shapecbd9d170}}
 	tcgen05Operandfda2f13c = []Operand{{Out: true, Shapes: tcgen05Shapefe6c7a92}, {Shapes: tcgen05Shape51c002e1}}
 	tcgen05Rule5ad8833a    = []Rule{{When: []Condition{{Words: []string{".ashift"}}}, Then: []Condition{{Not: true, Words: []string{".collector::a::fill", ".collector::a::use"}}}}}
@@ -72,16 +74,17 @@ var (
 	tcgen05Shape476ccfcd   = []Shape{{Type: isa.U64}, {Kind: Address, Type: isa.Raw32, Flags: AnySpace}}
 	tcgen05Shape51c002e1   = []Shape{{Kind: Constant, Values: []int64{32, 64, 128, 256, 512}}, {Type: isa.U32, Flags: NoConstant}}
 	tcgen05Shape54e2bf2c   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Slot: 4}}}}
+	tcgen05Shape5e6fc85d   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar}}
 	tcgen05Shape6441bd30   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Slot: 4}}, Flags: Whole}}
 	tcgen05Shape65ff4766   = []Shape{{Kind: Constant}}
 	tcgen05Shape713259e8   = []Shape{{Type: isa.U64}}
-	tcgen05Shape738f91c6   = []Shape{{Type: isa.B32}}
 	tcgen05Shape8de434fb   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 3}}
 	tcgen05Shape98e3f107   = []Shape{{Kind: Address, Type: isa.Raw32, Flags: AnySpace}}
 	tcgen05Shapea14ac6eb   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}}}}}}
 	tcgen05Shapeb76c91e6   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 2}, {Op: '*', Value: 4}}}}
 	tcgen05Shapecbd9d170   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}}
 	tcgen05Shapecd41f663   = []Shape{{Type: isa.U32}}
+	tcgen05Shaped9386a95   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}}}
 	tcgen05Shapefe6c7a92   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 4}}
 	tcgen05Slot17c14acc    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word8bd52976}, {Words: tcgen05Word10ccb081}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
 	tcgen05Slot271b2acf    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordea92862f}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word48bb8847}, {Words: tcgen05Word92938ffe, Optional: true}, {Words: tcgen05Word017b5c4d, Optional: true}, {Words: tcgen05Wordb85ff45c}}
@@ -98,7 +101,9 @@ var (
 	tcgen05Slot9d73023f    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word41bb8567}, {Words: tcgen05Word51d76bdd, Optional: true}, {Words: tcgen05Worddfff398a, Optional: true}, {Words: tcgen05Worda7c2abd3}}
 	tcgen05Slotb292c064    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word330a9fe4}, {Words: tcgen05Word57c80005}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
 	tcgen05Slotcc8bf5ef    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Word31374821, Optional: true}, {Words: tcgen05Word6618932c}}
+	tcgen05Slotd173a304    = []Slot{{Words: tcgen05Word3e615697, Optional: true}, {Words: tcgen05Word409ea967}, {Words: tcgen05Word011c8845}, {Words: tcgen05Word6f6d7771, Optional: true}, {Words: tcgen05Wordaf16cb08, Optional: true}}
 	tcgen05Slote7e02f8e    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordf1c7a4c1}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word98049d53, Optional: true}, {Words: tcgen05Word6618932c}}
+	tcgen05Word011c8845    = []Word{{Text: ".kind::f16", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Value: 16}, {Text: ".kind::tf32", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Value: 32}, {Text: ".kind::i8", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Value: 8}}
 	tcgen05Word017b5c4d    = []Word{{Text: ".NaN", Repeats: true}}
 	tcgen05Word0abf56af    = []Word{{Text: ".b8x16", Value: 8, Order: 3}}
 	tcgen05Word10ccb081    = []Word{{Text: ".warpx4", Value: 4}}
@@ -137,5 +142,6 @@ var (
 	tcgen05Wordeb107bca    = []Word{{Text: ".aligned"}}
 	tcgen05Wordf1c7a4c1    = []Word{{Text: ".16x64b", Value: 1}, {Text: ".16x128b", Value: 2}, {Text: ".16x256b", Value: 4}, {Text: ".32x32b", Value: 1}, {Text: ".16x32bx2", Value: 1}}
 	tcgen05string3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
+	tcgen05string90a5ff8c  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".row", ".col"}
 	tcgen05stringc598b2fe  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".row", ".col"}
 )

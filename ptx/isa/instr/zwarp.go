@@ -6,29 +6,29 @@ import "nvptx-as/ptx/isa"
 
 var warpOpcodes = []Opcode{
 	{"activemask", []Form{
-		{Slots: warpSlotc6306418, Operands: warpOperandb6581fb6, Gates: []isa.Gate{{Version: 62, SM: 30}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlotc6306418, Operands: warpOperandb6581fb6, Gates: []isa.Gate{{Version: 62, SM: 30}}, Ignored: warpstring3f25142e},
 	}},
 	{"elect", []Form{
-		{Slots: warpSlot4f3006e4, Operands: warpOperand66865a84, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlot4f3006e4, Operands: warpOperand66865a84, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: warpstring3f25142e},
 	}},
 	{"match", []Form{
-		{Slots: warpSlotc0e6953d, Operands: warpOperandfc80def2, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: warpstring53b86f56},
-		{Slots: warpSlot445562f5, Operands: warpOperand061836bc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlotc0e6953d, Operands: warpOperandfc80def2, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: warpstring3f25142e},
+		{Slots: warpSlot445562f5, Operands: warpOperand061836bc, Gates: []isa.Gate{{Version: 51, SM: 70}}, Ignored: warpstring3f25142e},
 	}},
 	{"redux", []Form{
-		{Slots: warpSlot84797b15, Operands: warpOperand704193ec, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: warpstring53b86f56},
-		{Slots: warpSlot7b247e36, Operands: warpOperand704193ec, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: warpstring53b86f56},
-		{Slots: warpSlot9e69dbe9, Operands: warpOperand53958b16, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlot84797b15, Operands: warpOperand704193ec, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: warpstring3f25142e},
+		{Slots: warpSlot7b247e36, Operands: warpOperand704193ec, Gates: []isa.Gate{{Version: 70, SM: 80}}, Ignored: warpstring3f25142e},
+		{Slots: warpSlot9e69dbe9, Operands: warpOperand53958b16, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Ignored: warpstring3f25142e},
 	}},
 	{"shfl", []Form{
-		{Slots: warpSlotf2794836, Operands: warpOperandcaa2b967, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring53b86f56},
-		{Slots: warpSlot8d105e83, Operands: warpOperand8e49bb2d, Gates: []isa.Gate{{Version: 30, SM: 30}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "shfl.sync"}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlotf2794836, Operands: warpOperandcaa2b967, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring3f25142e},
+		{Slots: warpSlot8d105e83, Operands: warpOperand8e49bb2d, Gates: []isa.Gate{{Version: 30, SM: 30}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "shfl.sync"}}, Ignored: warpstring3f25142e},
 	}},
 	{"vote", []Form{
-		{Slots: warpSlotb4722eac, Operands: warpOperand2a526f70, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring53b86f56},
-		{Slots: warpSlotb4c31b1f, Operands: warpOperande0defae0, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring53b86f56},
-		{Slots: warpSlot89ad216d, Operands: warpOperand833c70d4, Gates: []isa.Gate{{Version: 12, SM: 12}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}, Ignored: warpstring53b86f56},
-		{Slots: warpSlotcb5186c2, Operands: warpOperand443139ea, Gates: []isa.Gate{{Version: 20, SM: 20}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}, Ignored: warpstring53b86f56},
+		{Slots: warpSlotb4722eac, Operands: warpOperand2a526f70, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring3f25142e},
+		{Slots: warpSlotb4c31b1f, Operands: warpOperande0defae0, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: warpstring3f25142e},
+		{Slots: warpSlot89ad216d, Operands: warpOperand833c70d4, Gates: []isa.Gate{{Version: 12, SM: 12}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}, Ignored: warpstring3f25142e},
+		{Slots: warpSlotcb5186c2, Operands: warpOperand443139ea, Gates: []isa.Gate{{Version: 20, SM: 20}, {Kind: isa.Until, Version: 64, SM: 70, Instead: "vote.sync"}}, Ignored: warpstring3f25142e},
 	}},
 }
 
@@ -81,5 +81,5 @@ var (
 	warpWordd725f38c    = []Word{{Text: ".up"}, {Text: ".down"}, {Text: ".bfly"}, {Text: ".idx"}}
 	warpWorddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
 	warpWorde99c2b8d    = []Word{{Text: ".and"}, {Text: ".or"}, {Text: ".xor"}}
-	warpstring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
+	warpstring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
 )
