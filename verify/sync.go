@@ -27,6 +27,8 @@ func (c *checker) checkSync(reading *instr.Reading) {
 		c.checkSourceSize(reading)
 	case name == "tcgen05":
 		c.checkWaitComesFirst(reading)
+	case strings.HasPrefix(name, "tcgen05.ld"):
+		c.checkDistinctResults(reading)
 	default:
 		c.checkCTAGroup(reading)
 	}
@@ -94,6 +96,36 @@ func (c *checker) checkSourceSize(reading *instr.Reading) {
 func (c *checker) checkWaitComesFirst(reading *instr.Reading) {
 	if first := reading.Modifiers[0]; !strings.HasPrefix(first, ".wait") {
 		c.errorf(diag.UnknownInstruction, c.modifierSpan(first), "%s must come after '.wait::ld' or '.wait::st'", diag.Quote(first))
+	}
+}
+
+// checkDistinctResults checks that no register is written twice, which makes ptxas' code generator give up.
+func (c *checker) checkDistinctResults(reading *instr.Reading) {
+	seen := map[string]bool{}
+	isNew := func(id ast.ExprID) bool {
+		if c.Exprs[id].Kind != ast.Name {
+			return true
+		}
+		name := c.ExprText(id)
+		if seen[name] {
+			c.errorf(diag.Operand, c.ExprSpan(id), "'%s' cannot write %s twice", reading.Opcode.Name, diag.Quote(name))
+			return false
+		}
+		seen[name] = true
+		return true
+	}
+	for i, id := range c.operands {
+		switch {
+		case !reading.Operands[i].Out:
+		case c.Exprs[id].Kind == ast.Vector:
+			for child := range c.Each(c.Children(id)) {
+				if !isNew(child) {
+					return
+				}
+			}
+		default:
+			isNew(id)
+		}
 	}
 }
 

@@ -26,8 +26,8 @@ var copyOpcodes = []Opcode{
 		{Slots: copySlotdf9cb8cb, Operands: copyOperandb9f49d04, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule6375e35a, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.bulk.tensor", []Form{
-		{Slots: copySlot8ad5ae10, Operands: copyOperandff128054, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2dde5c84, Ignored: copystring3f25142e},
-		{Slots: copySlot68e6b955, Operands: copyOperand7ea414de, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring3f25142e},
+		{Slots: copySlot8ad5ae10, Operands: copyOperand03b3d01a, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2dde5c84, Ignored: copystring3f25142e},
+		{Slots: copySlot68e6b955, Operands: copyOperandb4c61cab, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring3f25142e},
 	}},
 	{"cp.async.bulk.wait_group", []Form{
 		{Slots: copySlot907e2253, Operands: copyOperand1ea9e780, Gates: []isa.Gate{{Version: 80, SM: 90}}, Ignored: copystring3f25142e},
@@ -49,7 +49,7 @@ var copyOpcodes = []Opcode{
 		{Slots: copySlot352d2323, Operands: copyOperandb5e0f81d, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule2c9a4ec3, Ignored: copystring9b843b30},
 	}},
 	{"cp.reduce.async.bulk.tensor", []Form{
-		{Slots: copySlot563f8595, Operands: copyOperandf641d2bd, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring3f25142e},
+		{Slots: copySlot563f8595, Operands: copyOperand970179ac, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: copyRule9f798f02, Ignored: copystring3f25142e},
 	}},
 	{"multimem.cp.async.bulk", []Form{
 		{Slots: copySlot1292e040, Operands: copyOperandb4b3e01b, Gates: []isa.Gate{{Version: 91, SM: 90}}, Ignored: copystring4ef2d22e},
@@ -74,6 +74,7 @@ var copyOpcodes = []Opcode{
 }
 
 var (
+	copyOperand03b3d01a = []Operand{{Shapes: copyShapee41795fb}, {Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Shapes: copyShapee41795fb}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}, {Not: true, Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}, {Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}, {Words: []string{".L2::cache_hint"}}}}, {Shapes: copyShape2efa0fd1, If: []Condition{{Words: []string{".multicast::cluster"}}, {Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}, {Not: true, Words: []string{".L2::cache_hint"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand154df5d4 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape7a7ceaea}}
 	copyOperand1ea9e780 = []Operand{{Shapes: copyShape65ff4766}}
 	copyOperand21c6374a = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
@@ -87,19 +88,18 @@ var (
 	copyOperand75ac0f71 = []Operand{{Out: true, In: true, Shapes: copyShape1eea870c}}
 	copyOperand78f29144 = []Operand{{Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand79896246 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShapeb7dd455f}}
-	copyOperand7ea414de = []Operand{{Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::scatter4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::scatter4"}}}}, {Shapes: copyShape1d88668e}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand8ee2cc4e = []Operand{{Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShapecc335747}}
 	copyOperand94c7797a = []Operand{{Out: true, Shapes: copyShapef295ea0a}, {Shapes: copyShape8de434fb}, {Shapes: copyShape6fec6f58}, {Shapes: copyShape58b9e85d, Optional: true}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
+	copyOperand970179ac = []Operand{{Shapes: copyShape458933e0}, {Shapes: copyShapee41795fb}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperand9736726a = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShapedd9d5174}}
 	copyOperandb3416816 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape0adba82f}}
 	copyOperandb4b3e01b = []Operand{{Out: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".cp_mask"}}}}}
+	copyOperandb4c61cab = []Operand{{Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::scatter4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::scatter4"}}}}, {Shapes: copyShapee41795fb}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperandb5e0f81d = []Operand{{Out: true, In: true, Shapes: copyShapeb6624e0d}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperandb9f49d04 = []Operand{{Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperanddd1c9287 = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShapef295ea0a}, {Shapes: copyShape82551d78}, {Shapes: copyShape8966e35a}}
 	copyOperandeaae9bbf = []Operand{{Out: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape1eea870c}, {Shapes: copyShape82551d78}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Shapes: copyShapef2146d0c, If: []Condition{{Words: []string{".ignore_oob"}}}}, {Out: true, In: true, Shapes: copyShape36aa9d9f}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyOperandf2bb31d2 = []Operand{{Out: true, Shapes: copyShape8de434fb}, {Shapes: copyShape693bdde1}, {Shapes: copyShapede1eb5bf}}
-	copyOperandf641d2bd = []Operand{{Shapes: copyShape458933e0}, {Shapes: copyShape1d88668e}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
-	copyOperandff128054 = []Operand{{Out: true, Shapes: copyShape1d88668e}, {Shapes: copyShape458933e0, If: []Condition{{Not: true, Words: []string{".tile::gather4"}}}}, {Shapes: copyShaped794d0b2, If: []Condition{{Words: []string{".tile::gather4"}}}}, {Out: true, In: true, Shapes: copyShape1d88668e}, {Shapes: copyShapebccd8fd3, If: []Condition{{Words: []string{".im2col"}}}}, {Shapes: copyShape590f0062, If: []Condition{{Words: []string{".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape346e6f09, If: []Condition{{Words: []string{".multicast::cluster"}}, {Not: true, Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape2efa0fd1, If: []Condition{{Words: []string{".multicast::cluster"}}, {Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}}, {Shapes: copyShape713259e8, If: []Condition{{Words: []string{".L2::cache_hint"}}}}}
 	copyRule2c9a4ec3    = []Rule{{When: []Condition{{Words: []string{".and", ".or", ".xor"}}}, Then: []Condition{{Slot: 6, Words: []string{".b32", ".b64"}}}}, {When: []Condition{{Slot: 6, Words: []string{".b32", ".b64"}}}, Then: []Condition{{Words: []string{".and", ".or", ".xor"}}}}, {When: []Condition{{Words: []string{".inc", ".dec"}}}, Then: []Condition{{Slot: 6, Words: []string{".u32"}}}}, {When: []Condition{{Slot: 6, Words: []string{".f32", ".f64"}}}, Then: []Condition{{Words: []string{".add"}}}}, {When: []Condition{{Slot: 6, Words: []string{".s64"}}}, Then: []Condition{{Words: []string{".min", ".max"}}}}, {When: []Condition{{Words: []string{".add"}}, {Slot: 6, Words: []string{".f16", ".bf16"}}}, Then: []Condition{{Words: []string{".noftz"}}}}, {When: []Condition{{Words: []string{".noftz"}}}, Then: []Condition{{Words: []string{".add"}}, {Slot: 6, Words: []string{".f16", ".bf16"}}}}}
 	copyRule2dde5c84    = []Rule{{When: []Condition{{Words: []string{".multicast::cluster"}}}, Then: []Condition{{Slot: 2, Words: []string{".shared::cluster"}}}}, {When: []Condition{{Words: []string{".tile::gather4", ".im2col::w"}}}, Gates: []isa.Gate{{SM: 100}}}, {When: []Condition{{Words: []string{".tile::gather4", ".im2col::w"}}, {Slot: 2, Words: []string{".shared::cluster"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".im2col::w::128"}}}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}}, {When: []Condition{{Words: []string{".tile::gather4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col", ".im2col::w", ".im2col::w::128"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyRule3422083b    = []Rule{{When: []Condition{{Slot: 5, Words: []string{".u64"}}}, Then: []Condition{{Words: []string{".add"}}}}, {When: []Condition{{Words: []string{".and", ".or", ".xor"}}}, Then: []Condition{{Slot: 5, Words: []string{".b32"}}}}, {When: []Condition{{Slot: 5, Words: []string{".b32"}}}, Then: []Condition{{Words: []string{".and", ".or", ".xor"}}}}, {When: []Condition{{Words: []string{".inc", ".dec"}}}, Then: []Condition{{Slot: 5, Words: []string{".u32"}}}}}
@@ -107,7 +107,6 @@ var (
 	copyRule9f798f02    = []Rule{{When: []Condition{{Words: []string{".tile::scatter4"}}}, Then: []Condition{{Slot: 1, Words: []string{".2d"}}}}, {When: []Condition{{Words: []string{".im2col_no_offs"}}}, Then: []Condition{{Slot: 1, Words: []string{".3d", ".4d", ".5d"}}}}}
 	copyShape0adba82f   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}, {Kind: Constant, Values: []int64{4}, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 103, Variant: 'a'}}}}}}
 	copyShape1a57ee98   = []Shape{{Type: isa.U64}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.B8, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Global}}
-	copyShape1d88668e   = []Shape{{Kind: Address, Space: isa.Shared}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.B8, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Kind: Symbol, Space: isa.Shared}}
 	copyShape1eea870c   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 2}}
 	copyShape2efa0fd1   = []Shape{{Type: isa.U16}, {Type: isa.U64}}
 	copyShape33a0f256   = []Shape{{Kind: Constant, Values: []int64{128}}}
@@ -135,6 +134,7 @@ var (
 	copyShapeda5eb2da   = []Shape{{Kind: Vector, Type: isa.S32, Count: []Term{{Op: '+', Slot: 1}}}}
 	copyShapedd9d5174   = []Shape{{Kind: Constant, Range: &Range{0, 3, 1}}}
 	copyShapede1eb5bf   = []Shape{{Slot: 5}}
+	copyShapee41795fb   = []Shape{{Kind: Address, Space: isa.Shared}, {Type: isa.B64, Flags: NoConstant}, {Type: isa.B32, Flags: NoConstant}, {Type: isa.B16, Flags: NoConstant}, {Type: isa.B8, Flags: NoConstant}, {Type: isa.Pred, Flags: NoConstant}, {Type: isa.F64}, {Kind: Symbol, Space: isa.Shared}}
 	copyShapef2146d0c   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}}, {Type: isa.U32, Flags: NoConstant}}
 	copyShapef295ea0a   = []Shape{{Kind: Address, Slot: 2}}
 	copyShapef7b3c698   = []Shape{{Kind: Constant, Range: &Range{0, 12, 1}}, {Kind: Constant, Range: &Range{13, 15, 1}, Gates: []isa.Gate{{Version: 87, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}}}

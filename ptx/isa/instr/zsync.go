@@ -6,10 +6,10 @@ import "nvptx-as/ptx/isa"
 
 var syncOpcodes = []Opcode{
 	{"bar", []Form{
-		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Ignored: syncstring549c480f, Check: "sync"},
+		{Slots: syncSlotfa29bcb8, Operands: syncOperand6fc3c292, Ignored: syncstringa3ab1c36, Check: "sync"},
 	}},
 	{"bar.arrive", []Form{
-		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring549c480f, Check: "sync"},
+		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstringa3ab1c36, Check: "sync"},
 	}},
 	{"bar.cta", []Form{
 		{Slots: syncSlot74eb135d, Operands: syncOperand6fc3c292, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
@@ -22,8 +22,8 @@ var syncOpcodes = []Opcode{
 		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 78, SM: 20}}, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"bar.red", []Form{
-		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring549c480f, Check: "sync"},
-		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstring549c480f, Check: "sync"},
+		{Slots: syncSlot5588e20f, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstringa3ab1c36, Check: "sync"},
+		{Slots: syncSlot423931e4, Operands: syncOperand4ae3791c, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstringa3ab1c36, Check: "sync"},
 	}},
 	{"bar.warp", []Form{
 		{Slots: syncSlot74eb135d, Operands: syncOperand0c481409, Gates: []isa.Gate{{Version: 51, SM: 30}}, Ignored: syncstring3f25142e},
@@ -56,7 +56,7 @@ var syncOpcodes = []Opcode{
 	}},
 	{"clusterlaunchcontrol.query_cancel", []Form{
 		{Slots: syncSlot4963578d, Operands: syncOperand4a427912, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
-		{Slots: syncSlotdcf5ca97, Operands: syncOperandb5e87944, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
+		{Slots: syncSlotdcf5ca97, Operands: syncOperanded2d0a5e, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
 		{Slots: syncSlotbd86b3c1, Operands: syncOperandf9441862, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: syncstring3f25142e},
 	}},
 	{"clusterlaunchcontrol.try_cancel.async", []Form{
@@ -149,11 +149,11 @@ var (
 	syncOperand6fc3c292 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperand90026351 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperanda10ed3e8 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapef4225116}}
-	syncOperandb5e87944 = []Operand{{Out: true, Shapes: syncShapec313b713}, {Shapes: syncShape154afbe5}}
 	syncOperandc9421c74 = []Operand{{Shapes: syncShapefaaa6af6}, {Shapes: syncShape33a0f256}}
 	syncOperandd4681529 = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116, Optional: true}}
 	syncOperanddc1a58fa = []Operand{{Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperande3823545 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}}
+	syncOperanded2d0a5e = []Operand{{Out: true, Shapes: syncShapec313b713}, {Shapes: syncShape28bb3c0c}}
 	syncOperandeed47c74 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}}
 	syncOperandf28402bf = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperandf2cc2e30 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663}}
@@ -215,6 +215,7 @@ var (
 	syncSlotdcf5ca97    = []Slot{{Words: syncWord3c64be1d}, {Words: syncWord61d79f25}, {Words: syncWord6618932c}, {Words: syncWord318d4a54}}
 	syncSlotdd86bde3    = []Slot{{Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
 	syncSlote73aa106    = []Slot{{Words: syncWord5be593a1}, {Words: syncWord5e546425, Optional: true}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
+	syncSlotfa29bcb8    = []Slot{{Words: syncWorddbf5b0ef}, {Words: syncWord3a86799f, Optional: true}}
 	syncWord00e60398    = []Word{{Text: ".cta", Gates: []isa.Gate{{Version: 80}}}}
 	syncWord022dd0be    = []Word{{Text: ".alias"}}
 	syncWord062d65e4    = []Word{{Text: ".cluster"}}
@@ -231,6 +232,7 @@ var (
 	syncWord318d4a54    = []Word{{Text: ".b128", Value: 128, Type: isa.B128, Order: 1}}
 	syncWord36d8958e    = []Word{{Text: ".popc"}}
 	syncWord3a4100ed    = []Word{{Text: ".and"}, {Text: ".or"}}
+	syncWord3a86799f    = []Word{{Text: ".all"}}
 	syncWord3aa04225    = []Word{{Text: ".mbarrier::complete_tx::bytes"}}
 	syncWord3c64be1d    = []Word{{Text: ".get_first_ctaid"}}
 	syncWord4b001d00    = []Word{{Text: ".pred", Type: isa.Pred, Order: 1}}
@@ -262,5 +264,5 @@ var (
 	syncWorde4c55983    = []Word{{Text: ".global", Order: 2}, {Text: ".shared::cta", Order: 2}, {Text: ".shared::cluster", Order: 2}}
 	syncWordeb107bca    = []Word{{Text: ".aligned"}}
 	syncstring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
-	syncstring549c480f  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".any", ".all"}
+	syncstringa3ab1c36  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2", ".any"}
 )

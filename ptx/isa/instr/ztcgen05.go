@@ -24,15 +24,15 @@ var tcgen05Opcodes = []Opcode{
 		{Slots: tcgen05Slot68336159, Operands: tcgen05Operand03f6a49c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.ld", []Form{
-		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operand3df390d7, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string90a5ff8c},
+		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operand3df390d7, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string90a5ff8c, Check: "sync"},
 	}},
 	{"tcgen05.ld.red", []Form{
-		{Slots: tcgen05Slot271b2acf, Operands: tcgen05Operand2fe0478e, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39, Ignored: tcgen05string90a5ff8c},
+		{Slots: tcgen05Slot271b2acf, Operands: tcgen05Operand2fe0478e, Gates: []isa.Gate{{Version: 88, Only: []isa.Target{{SM: 101, Variant: 'f'}, {SM: 103, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule68e22f39, Ignored: tcgen05string90a5ff8c, Check: "sync"},
 	}},
 	{"tcgen05.mma", []Form{
-		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand2bfcebf8, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand3fcf0976, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
 		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand1de66388, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
-		{Slots: tcgen05Slotd173a304, Operands: tcgen05Operande53aa6b3, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot39562f07, Operands: tcgen05Operandb5dcdc4f, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
 		{Slots: tcgen05Slot9d4cb1a3, Operands: tcgen05Operandb8f9168d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Ruledc1726b5, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.mma.ws", []Form{
@@ -54,13 +54,13 @@ var (
 	tcgen05Operand08a92dc2 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape713259e8}}
 	tcgen05Operand18fba7a6 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape713259e8, Optional: true}}
 	tcgen05Operand1de66388 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shapeb76c91e6}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}, {Not: true, Words: []string{".sp"}}}}}
-	tcgen05Operand2bfcebf8 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}}
 	tcgen05Operand2fe0478e = []Operand{{Out: true, Shapes: tcgen05Shape211f52a8}, {Out: true, Shapes: tcgen05Shape5e6fc85d}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand3df390d7 = []Operand{{Out: true, Shapes: tcgen05Shape6441bd30}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
+	tcgen05Operand3fcf0976 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape7b080670, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}, {Not: true, Words: []string{".sp"}}}}}
 	tcgen05Operand9d528e3d = []Operand{{Out: true, In: true, Shapes: tcgen05Shape8de434fb}, {Shapes: tcgen05Shape019c19ad, If: []Condition{{Words: []string{".multicast::cluster"}}}}}
 	tcgen05Operanda35b2146 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}, {Shapes: tcgen05Shape54e2bf2c}}
+	tcgen05Operandb5dcdc4f = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape65ff4766}, {Shapes: tcgen05Shaped9386a95}}
 	tcgen05Operandb8f9168d = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape0a8019ac}}
-	tcgen05Operande53aa6b3 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape65ff4766}, {Shapes: tcgen05Shaped9386a95, If: []Condition{{Not: true, Words: []string{".kind::i8"}}}}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".kind::i8"}}}}}
 	tcgen05Operandf8361dbf = []Operand{{Shapes: tcgen05Shapecbd9d170}}
 	tcgen05Operandfda2f13c = []Operand{{Out: true, Shapes: tcgen05Shapefe6c7a92}, {Shapes: tcgen05Shape51c002e1}}
 	tcgen05Rule5ad8833a    = []Rule{{When: []Condition{{Words: []string{".ashift"}}}, Then: []Condition{{Not: true, Words: []string{".collector::a::fill", ".collector::a::use"}}}}}
@@ -78,6 +78,7 @@ var (
 	tcgen05Shape6441bd30   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Slot: 4}}, Flags: Whole}}
 	tcgen05Shape65ff4766   = []Shape{{Kind: Constant}}
 	tcgen05Shape713259e8   = []Shape{{Type: isa.U64}}
+	tcgen05Shape7b080670   = []Shape{{Kind: Constant}, {Type: isa.Pred}}
 	tcgen05Shape8de434fb   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 3}}
 	tcgen05Shape98e3f107   = []Shape{{Kind: Address, Type: isa.Raw32, Flags: AnySpace}}
 	tcgen05Shapea14ac6eb   = []Shape{{Kind: Constant, Range: &Range{0, 15, 1}, Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}}}}}}
@@ -89,6 +90,7 @@ var (
 	tcgen05Slot17c14acc    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word8bd52976}, {Words: tcgen05Word10ccb081}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
 	tcgen05Slot271b2acf    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordea92862f}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word48bb8847}, {Words: tcgen05Word92938ffe, Optional: true}, {Words: tcgen05Word017b5c4d, Optional: true}, {Words: tcgen05Wordb85ff45c}}
 	tcgen05Slot2f711844    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worde4bbe25a}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
+	tcgen05Slot39562f07    = []Slot{{Words: tcgen05Word3e615697, Optional: true}, {Words: tcgen05Word409ea967}, {Words: tcgen05Word07cc6f31}, {Words: tcgen05Word6f6d7771, Optional: true}, {Words: tcgen05Wordaf16cb08, Optional: true}}
 	tcgen05Slot3ee353c3    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordf1c7a4c1}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word6a74196a, Optional: true}, {Words: tcgen05Word6618932c}}
 	tcgen05Slot462c343f    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word52fc7002}}
 	tcgen05Slot564abe47    = []Slot{{Words: tcgen05Word7fb8a72c}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}}
@@ -101,10 +103,9 @@ var (
 	tcgen05Slot9d73023f    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word41bb8567}, {Words: tcgen05Word51d76bdd, Optional: true}, {Words: tcgen05Worddfff398a, Optional: true}, {Words: tcgen05Worda7c2abd3}}
 	tcgen05Slotb292c064    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word330a9fe4}, {Words: tcgen05Word57c80005}, {Words: tcgen05Word0abf56af, Optional: true}, {Words: tcgen05Word8fc1fe68, Optional: true}}
 	tcgen05Slotcc8bf5ef    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Word31374821, Optional: true}, {Words: tcgen05Word6618932c}}
-	tcgen05Slotd173a304    = []Slot{{Words: tcgen05Word3e615697, Optional: true}, {Words: tcgen05Word409ea967}, {Words: tcgen05Word011c8845}, {Words: tcgen05Word6f6d7771, Optional: true}, {Words: tcgen05Wordaf16cb08, Optional: true}}
 	tcgen05Slote7e02f8e    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordf1c7a4c1}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word98049d53, Optional: true}, {Words: tcgen05Word6618932c}}
-	tcgen05Word011c8845    = []Word{{Text: ".kind::f16", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Value: 16}, {Text: ".kind::tf32", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Value: 32}, {Text: ".kind::i8", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Value: 8}}
 	tcgen05Word017b5c4d    = []Word{{Text: ".NaN", Repeats: true}}
+	tcgen05Word07cc6f31    = []Word{{Text: ".kind::f16", Value: 16}, {Text: ".kind::tf32", Value: 32}}
 	tcgen05Word0abf56af    = []Word{{Text: ".b8x16", Value: 8, Order: 3}}
 	tcgen05Word10ccb081    = []Word{{Text: ".warpx4", Value: 4}}
 	tcgen05Word1a79673d    = []Word{{Text: ".kind::f16", Value: 16}, {Text: ".kind::tf32", Value: 32}, {Text: ".kind::f8f6f4", Value: 8}, {Text: ".kind::i8", Gates: []isa.Gate{{Only: []isa.Target{{SM: 100, Variant: 'a'}, {SM: 101, Variant: 'a'}, {SM: 110, Variant: 'a'}}}}, Value: 8}}
