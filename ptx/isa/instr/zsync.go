@@ -6,7 +6,7 @@ import "nvptx-as/ptx/isa"
 
 var syncOpcodes = []Opcode{
 	{"bar", []Form{
-		{Slots: syncSlotfa29bcb8, Operands: syncOperand6fc3c292, Ignored: syncstringa3ab1c36, Check: "sync"},
+		{Slots: syncSlote85eb994, Operands: syncOperand6fc3c292, Ignored: syncstringa3ab1c36, Check: "sync"},
 	}},
 	{"bar.arrive", []Form{
 		{Operands: syncOperandf2cc2e30, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: syncstringa3ab1c36, Check: "sync"},
@@ -215,7 +215,7 @@ var (
 	syncSlotdcf5ca97    = []Slot{{Words: syncWord3c64be1d}, {Words: syncWord61d79f25}, {Words: syncWord6618932c}, {Words: syncWord318d4a54}}
 	syncSlotdd86bde3    = []Slot{{Words: syncWord8ead8e7a, Optional: true}, {Words: syncWorda7c2abd3}}
 	syncSlote73aa106    = []Slot{{Words: syncWord5be593a1}, {Words: syncWord5e546425, Optional: true}, {Words: syncWord29902da9}, {Words: syncWord062d65e4}}
-	syncSlotfa29bcb8    = []Slot{{Words: syncWorddbf5b0ef}, {Words: syncWord3a86799f, Optional: true}}
+	syncSlote85eb994    = []Slot{{Words: syncWorddbf5b0ef}, {Words: syncWord3f7d1ae0, Optional: true}}
 	syncWord00e60398    = []Word{{Text: ".cta", Gates: []isa.Gate{{Version: 80}}}}
 	syncWord022dd0be    = []Word{{Text: ".alias"}}
 	syncWord062d65e4    = []Word{{Text: ".cluster"}}
@@ -232,9 +232,9 @@ var (
 	syncWord318d4a54    = []Word{{Text: ".b128", Value: 128, Type: isa.B128, Order: 1}}
 	syncWord36d8958e    = []Word{{Text: ".popc"}}
 	syncWord3a4100ed    = []Word{{Text: ".and"}, {Text: ".or"}}
-	syncWord3a86799f    = []Word{{Text: ".all"}}
 	syncWord3aa04225    = []Word{{Text: ".mbarrier::complete_tx::bytes"}}
 	syncWord3c64be1d    = []Word{{Text: ".get_first_ctaid"}}
+	syncWord3f7d1ae0    = []Word{{Text: ".all", Gates: []isa.Gate{{Version: 51, SM: 30}}}}
 	syncWord4b001d00    = []Word{{Text: ".pred", Type: isa.Pred, Order: 1}}
 	syncWord51d76bdd    = []Word{{Text: ".shared::cluster", Order: 2}}
 	syncWord523b9e40    = []Word{{Text: ".cta"}, {Text: ".cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}}, {Text: ".gpu"}, {Text: ".sys"}}

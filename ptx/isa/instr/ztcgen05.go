@@ -32,7 +32,7 @@ var tcgen05Opcodes = []Opcode{
 	{"tcgen05.mma", []Form{
 		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand3fcf0976, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
 		{Slots: tcgen05Slot8def9596, Operands: tcgen05Operand1de66388, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
-		{Slots: tcgen05Slot39562f07, Operands: tcgen05Operandb5dcdc4f, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
+		{Slots: tcgen05Slot39562f07, Operands: tcgen05Operand82bae722, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}}}}, Rules: tcgen05Rule5ad8833a, Ignored: tcgen05string3f25142e, Check: "sync"},
 		{Slots: tcgen05Slot9d4cb1a3, Operands: tcgen05Operandb8f9168d, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Ruledc1726b5, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
 	{"tcgen05.mma.ws", []Form{
@@ -57,9 +57,9 @@ var (
 	tcgen05Operand2fe0478e = []Operand{{Out: true, Shapes: tcgen05Shape211f52a8}, {Out: true, Shapes: tcgen05Shape5e6fc85d}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand3df390d7 = []Operand{{Out: true, Shapes: tcgen05Shape6441bd30}, {Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}}
 	tcgen05Operand3fcf0976 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shapea14ac6eb, Optional: true, If: []Condition{{Words: []string{".kind::f16", ".kind::tf32"}}}}, {Shapes: tcgen05Shape7b080670, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}}}, {Shapes: tcgen05Shape65ff4766, Optional: true, If: []Condition{{Words: []string{".kind::i8"}}, {Not: true, Words: []string{".sp"}}}}}
+	tcgen05Operand82bae722 = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape4666269e}, {Shapes: tcgen05Shape65ff4766}, {Shapes: tcgen05Shaped9386a95}}
 	tcgen05Operand9d528e3d = []Operand{{Out: true, In: true, Shapes: tcgen05Shape8de434fb}, {Shapes: tcgen05Shape019c19ad, If: []Condition{{Words: []string{".multicast::cluster"}}}}}
 	tcgen05Operanda35b2146 = []Operand{{Shapes: tcgen05Shapecbd9d170}, {Shapes: tcgen05Shape65ff4766, If: []Condition{{Words: []string{".16x32bx2"}}}}, {Shapes: tcgen05Shape54e2bf2c}}
-	tcgen05Operandb5dcdc4f = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd, If: []Condition{{Not: true, Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".ashift"}}}}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape0a8019ac}, {Shapes: tcgen05Shape65ff4766}, {Shapes: tcgen05Shaped9386a95}}
 	tcgen05Operandb8f9168d = []Operand{{Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape476ccfcd}, {Shapes: tcgen05Shape713259e8}, {Shapes: tcgen05Shape98e3f107, If: []Condition{{Words: []string{".sp"}}}}, {Shapes: tcgen05Shapecd41f663}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape98e3f107}, {Shapes: tcgen05Shape0a8019ac}}
 	tcgen05Operandf8361dbf = []Operand{{Shapes: tcgen05Shapecbd9d170}}
 	tcgen05Operandfda2f13c = []Operand{{Out: true, Shapes: tcgen05Shapefe6c7a92}, {Shapes: tcgen05Shape51c002e1}}
@@ -71,6 +71,7 @@ var (
 	tcgen05Shape019c19ad   = []Shape{{Type: isa.U16, Flags: NoConstant}}
 	tcgen05Shape0a8019ac   = []Shape{{Type: isa.Pred}}
 	tcgen05Shape211f52a8   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Slot: 4}}, Flags: Whole}}
+	tcgen05Shape4666269e   = []Shape{{Type: isa.Pred, Flags: NoConstant}}
 	tcgen05Shape476ccfcd   = []Shape{{Type: isa.U64}, {Kind: Address, Type: isa.Raw32, Flags: AnySpace}}
 	tcgen05Shape51c002e1   = []Shape{{Kind: Constant, Values: []int64{32, 64, 128, 256, 512}}, {Type: isa.U32, Flags: NoConstant}}
 	tcgen05Shape54e2bf2c   = []Shape{{Kind: Vector, Slot: 6, Count: []Term{{Op: '+', Slot: 3}, {Op: '*', Slot: 4}}}}
