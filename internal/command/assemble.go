@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -60,10 +61,7 @@ func (a *assembler) flags() []cli.Flag {
 		switchOption("version", "print the version", func() { a.showVersion = true }),
 	})
 	for _, name := range []string{"64", "32", "x32"} {
-		flags = append(flags, handledFlag{&cli.GenericFlag{Name: name, Hidden: true, Value: &handler{set: func(string) error {
-			a.isForHost = true
-			return nil
-		}}}})
+		flags = append(flags, switchOption(name, "", func() { a.isForHost = true }))
 	}
 	return flags
 }
@@ -83,11 +81,15 @@ func (a *assembler) run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	isLarge := len(source.Text) >= largeModule
+	if isLarge {
+		// One module makes little garbage, but the room reserved for its tree would start the collector.
+		debug.SetGCPercent(-1)
+	}
 	file := parser.Parse(source)
 	layout := object.Arrange(file)
 
 	ctx := c.Context
-	isLarge := len(source.Text) >= largeModule
 	if isLarge || a.mode != verifyNothing && len(a.options.Ptxas.Tools()) > 0 {
 		ctx = interruptible(ctx)
 	}

@@ -63,7 +63,7 @@ func Run(args []string, streams Streams) int {
 		return int(failure)
 	}
 	if options := args[:slices.Index(args, "--")]; slices.Contains(options, "--help") || slices.Contains(options, "-h") {
-		app.Commands, args = s.commands(), []string{"--help"}
+		app.Commands, app.HideHelp, args = s.commands(), false, []string{"--help"}
 	}
 	if err = app.Run(append(prefix, args...)); err == nil {
 		return 0
@@ -117,7 +117,8 @@ func (s *session) app() *cli.App {
 		Action: assembler.run,
 		Reader: s.In, Writer: s.Out, ErrWriter: s.Err,
 		// The built-in --version claims -v, and the help command would take a file called "h".
-		HideVersion: true, HideHelpCommand: true, DisableSliceFlagSeparator: true,
+		// The help option is added only when it is given.
+		HideVersion: true, HideHelp: true, HideHelpCommand: true, DisableSliceFlagSeparator: true,
 		OnUsageError:   passUsageError,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,94 +18,6 @@ import (
 	"nvptx-as/ptxas"
 	"nvptx-as/verify"
 )
-
-// A handler is the value of an option that acts each time it is given, in the order of the command line.
-type handler struct {
-	set      func(value string) error
-	argument getopt.Argument
-}
-
-func (h *handler) Set(value string) error { return h.set(value) }
-
-func (*handler) String() string { return "" }
-
-// IsBoolFlag tells package flag that the option takes no value.
-func (h *handler) IsBoolFlag() bool { return h.argument == getopt.None }
-
-// A handledFlag is an option with a [handler].
-type handledFlag struct{ *cli.GenericFlag }
-
-// TakesValue lets the help show a value only for an option that takes one.
-func (f handledFlag) TakesValue() bool { return f.argument() != getopt.None }
-
-// String returns the option's line in the help, where an optional value is attached as it must be.
-func (f handledFlag) String() string {
-	line := cli.FlagStringer(f)
-	switch {
-	case f.argument() != getopt.Optional:
-		return line
-	case len(f.Name) == 1:
-		return strings.Replace(line, " ", "", 1)
-	default:
-		return strings.Replace(line, " ", "=", 1)
-	}
-}
-
-func (f handledFlag) argument() getopt.Argument {
-	h, _ := f.Value.(*handler) // option makes no other kind
-	return h.argument
-}
-
-func option(name string, argument getopt.Argument, usage string, set func(string) error) cli.Flag {
-	return handledFlag{&cli.GenericFlag{Name: name, Usage: usage, Value: &handler{set, argument}}}
-}
-
-// switchOption returns an option without a value.
-func switchOption(name, usage string, set func()) cli.Flag {
-	return option(name, getopt.None, usage, func(string) error {
-		set()
-		return nil
-	})
-}
-
-// listOption returns an option whose values are collected, to be judged once all options are known.
-func listOption(name string, argument getopt.Argument, usage string, values *[]string) cli.Flag {
-	return option(name, argument, usage, func(value string) error {
-		*values = append(*values, value)
-		return nil
-	})
-}
-
-// choiceOption returns an option that takes one of a few words; without one, if it may be left out, the second.
-func choiceOption[T ~string](name string, argument getopt.Argument, usage string, chosen *T, choices ...T) cli.Flag {
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = string(choice)
-	}
-	*chosen = choices[0]
-	return option(name, argument, fmt.Sprintf("%s: %s (default: %s)", usage, diag.OneOf(words), words[0]), func(value string) error {
-		switch {
-		case value == "" && argument == getopt.Optional:
-			*chosen = choices[1]
-		case slices.Contains(words, value):
-			*chosen = T(value)
-		default:
-			return errors.New("expected " + diag.OneOf(words))
-		}
-		return nil
-	})
-}
-
-// optionsOf describes flags to package getopt, with the help that package cli adds.
-func optionsOf(flags []cli.Flag) []getopt.Option {
-	options := []getopt.Option{{Name: "help"}, {Name: "h"}}
-	for _, flag := range flags {
-		if handled, isHandled := flag.(handledFlag); isHandled {
-			options = append(options, getopt.Option{Name: handled.Name, Argument: handled.argument()})
-		}
-	}
-	return options
-}
 
 func (s *session) colorOption() cli.Flag {
 	return choiceOption("color", getopt.Optional, "`WHEN` to colour the messages", &s.color, "auto", "always", "never")
