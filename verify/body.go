@@ -43,7 +43,7 @@ func (c *checker) checkBody(fn *ast.Func) {
 	for _, list := range [...]ast.Range{fn.Results, fn.Params} {
 		for id := list.First; id < list.Limit; id++ {
 			v := &c.Vars[id]
-			c.declareLocal(v.Name, symbol{kind: localVar, index: id, typ: v.Type, lanes: v.Lanes, space: v.Space})
+			c.declareLocal(v.Name, symbol{kind: localVar, index: id, storage: storageOf(v)})
 		}
 	}
 	for id := fn.Body.First + 1; id < fn.Body.Limit && !c.info.Diagnostics.Full(); id++ {
@@ -124,7 +124,7 @@ func (c *checker) closeBlock() {
 		open := c.body.forward[:b.forward]
 		for _, use := range c.body.forward[b.forward:] {
 			k := makeKey(c.labelName(use))
-			if i := c.locals.findExact(&k); i >= b.start && c.locals.entries[i].kind == label {
+			if i := c.locals.findExact(k); i >= b.start && c.locals.entries[i].kind == label {
 				c.branchTo(use.id, c.locals.entries[i].symbol)
 			} else {
 				open = append(open, use)
@@ -211,7 +211,7 @@ func (c *checker) branchTargets(s *ast.Stmt) {
 
 func (c *checker) branchTarget(use forwardUse) {
 	k := makeKey(c.labelName(use))
-	if i := c.locals.find(&k); i < 0 {
+	if i := c.locals.find(k); i < 0 {
 		c.body.forward = append(c.body.forward, use)
 	} else if sym := c.locals.entries[i].symbol; sym.kind != label {
 		c.report(c.declaredAt(diag.New(diag.Operand, c.ExprSpan(use.id), diag.Quote(k.name)+" is "+c.describeSymbol(sym)+", not a label"), sym))

@@ -102,7 +102,7 @@ func (c *checker) indirectCall(call *Call) {
 			continue
 		}
 		k := makeKey(c.ExprText(id))
-		if i := c.globals.findExact(&k); i >= 0 && c.globals.entries[i].kind == function {
+		if i := c.globals.findExact(k); i >= 0 && c.globals.entries[i].kind == function {
 			if matched = true; !c.matchCall(call, c.funcOf(c.globals.entries[i].symbol)) {
 				return
 			}

@@ -3,12 +3,15 @@ package verify
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"nvptx-as/diag"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/isa/instr"
+	"nvptx-as/ptx/lexer"
 )
 
 // debugState is what the checker knows about the module's debug information so far.
@@ -72,6 +75,10 @@ func (c *checker) collectPositions(s *ast.Stmt) {
 func (c *checker) section(section *ast.Stmt) {
 	c.require(isa.Since(20, 0), c.Keyword(section), ".section")
 	c.debug.hasSection = true
+	name := lexer.Next(c.Source.Text, c.Keyword(section).End)
+	if span := (diag.Span{Start: name.Start, End: name.End}); c.isModifier(c.Text(span)) {
+		c.errorf(diag.DebugInfo, span, "%s is a modifier, and so cannot name a section", c.quote(span))
+	}
 	for id := section.Parts.First; id < section.Parts.Limit; id++ {
 		s := &c.Stmts[id]
 		if s.Kind == ast.Data {
@@ -87,6 +94,17 @@ func (c *checker) section(section *ast.Stmt) {
 		}
 		c.debug.labels[c.Text(span)] = span
 	}
+}
+
+func (c *checker) isModifier(word string) bool {
+	if strings.HasPrefix(word, ".debug") {
+		return false
+	}
+	if c.modifiers == nil {
+		c.modifiers = instr.Modifiers()
+	}
+	_, found := slices.BinarySearch(c.modifiers, word)
+	return found
 }
 
 func (c *checker) sectionData(s *ast.Stmt) {

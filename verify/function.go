@@ -33,7 +33,7 @@ func (c *checker) function(id uint32) {
 func (c *checker) declareFunction(id uint32) {
 	fn := &c.Funcs[id]
 	k := makeKey(c.Text(fn.Name))
-	found := c.globals.find(&k)
+	found := c.globals.find(k)
 	if found < 0 {
 		c.globals.add(entry{symbol: symbol{kind: function, index: uint32(len(c.info.Globals))}, name: fn.Name, hash: k.hash})
 		c.info.Globals = append(c.info.Globals, Global{Decl: id, Linkage: fn.Linkage, IsFunc: true, IsDefined: fn.HasBody})

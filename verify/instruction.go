@@ -28,6 +28,8 @@ type instruction struct {
 	operands []ast.ExprID
 	symbols  []symbol // for each Name among the statement's Parts
 	effects  []effect
+
+	latest, closest misfit // of the readings tried
 }
 
 // An effect is a consequence of a fitting operand. It waits until the whole reading is known to fit.
@@ -44,7 +46,7 @@ const (
 	usesNarrowAddress
 	readsParam
 	writesParam
-	passesGates
+	usesGates
 )
 
 func (c *checker) symbolAt(id ast.ExprID) symbol { return c.symbols[id-c.stmt.Parts.First] }
@@ -120,33 +122,28 @@ func (c *checker) resolveOperands(takesAddresses bool) (unresolved bool) {
 // choose returns the first reading whose operands fit and whose gates are open.
 // If there is none, it reports the one that came closest and returns nil.
 func (c *checker) choose(sp *spelling) *instr.Reading {
-	var closest misfit
+	m, closest := &c.latest, &c.closest
 	for i := range sp.readings {
 		reading := &sp.readings[i]
 		c.effects = c.effects[:0]
-		m, fits := c.fitOperands(reading)
-		if fits {
-			if sp.open[i] == c.epoch {
-				return reading
-			}
-			if m, fits = c.passGates(reading); fits {
-				sp.open[i] = c.epoch
-				return reading
-			}
+		if c.fitsOperands(reading, m) && (sp.open[i] == c.epoch || c.passesGates(reading, m)) {
+			sp.open[i] = c.epoch
+			return reading
 		}
 		if m.reading = reading; i == 0 || m.rank() > closest.rank() {
-			closest = m
+			*closest = *m
 		}
 	}
-	c.reportMisfit(&closest, sp)
+	c.reportMisfit(closest, sp)
 	return nil
 }
 
-// passGates checks the gates of a reading, and records them if they are open.
-func (c *checker) passGates(reading *instr.Reading) (misfit, bool) {
+// passesGates checks the gates of a reading, and records them if they are open.
+func (c *checker) passesGates(reading *instr.Reading, m *misfit) bool {
 	for i := range reading.Features {
 		if feature := &reading.Features[i]; !c.allows(feature.Gate) {
-			return misfit{reason: closedGate, operand: len(c.operands), gate: &feature.Gate, modifier: feature.Modifier}, false
+			*m = misfit{reason: closedGate, operand: len(c.operands), gate: &feature.Gate, modifier: feature.Modifier}
+			return false
 		}
 	}
 	if c.options.Record {
@@ -154,7 +151,7 @@ func (c *checker) passGates(reading *instr.Reading) (misfit, bool) {
 			c.need(feature.Gate, c.modifierSpan(feature.Modifier), c.featureName(reading, feature.Modifier))
 		}
 	}
-	return misfit{}, true
+	return true
 }
 
 func (c *checker) featureName(reading *instr.Reading, modifier string) string {
@@ -187,7 +184,7 @@ func (c *checker) applyEffects() {
 			c.narrowAddress(c.ExprSpan(e.id))
 		case readsParam, writesParam:
 			c.accessParam(e.id, e.kind == writesParam)
-		case passesGates:
+		case usesGates:
 			for i := 0; c.options.Record && i < len(e.gates); i++ {
 				c.need(e.gates[i], c.ExprSpan(e.id), "this operand of "+diag.Quote(c.mnemonic))
 			}

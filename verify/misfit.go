@@ -46,20 +46,39 @@ func (m *misfit) rank() int {
 	return (m.operand+1)*int(closedGate+1) + int(m.reason)
 }
 
-// The next three fill in a misfit, and return false for the caller to pass on.
+// isCloser takes a reason over, unless an earlier shape of the operand came
+// closer. Of two that came as close, the later is the general one and explains better.
+func (m *misfit) isCloser(r reason, id ast.ExprID) bool {
+	if r < m.reason {
+		return false
+	}
+	m.reason, m.id = r, id
+	return true
+}
+
+// The next four fill in a misfit, and return false for the caller to pass on.
+
+func (m *misfit) start(operand *instr.Operand, id ast.ExprID) bool {
+	m.reason, m.wanted, m.id = wrongShape, operand, id
+	return false
+}
 
 func (m *misfit) explain(id ast.ExprID, rule string) bool {
-	m.reason, m.id, m.modifier = explained, id, rule
+	if m.isCloser(explained, id) {
+		m.modifier = rule
+	}
 	return false
 }
 
 func (m *misfit) wrongSpace(id ast.ExprID, shape *instr.Shape) bool {
-	m.reason, m.id, m.space = wrongSpace, id, shape.Space
+	if m.isCloser(wrongSpace, id) {
+		m.space = shape.Space
+	}
 	return false
 }
 
 func (m *misfit) wrongElement(id ast.ExprID) bool {
-	m.reason, m.id = wrongElement, id
+	m.isCloser(wrongElement, id)
 	return false
 }
 

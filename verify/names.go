@@ -13,14 +13,14 @@ import (
 // resolve returns what the Name at id refers to, and records the use.
 func (c *checker) resolve(id ast.ExprID) symbol {
 	k := makeKey(c.ExprText(id))
-	if i := c.locals.find(&k); i >= 0 {
+	if i := c.locals.find(k); i >= 0 {
 		sym := c.locals.entries[i].symbol
 		if c.options.Record {
 			c.recordLocal(id, sym)
 		}
 		return sym
 	}
-	if i := c.globals.find(&k); i >= 0 {
+	if i := c.globals.find(k); i >= 0 {
 		sym := c.globals.entries[i].symbol
 		if g := &c.info.Globals[sym.index]; !g.IsUsed {
 			g.IsUsed, g.FirstUse = true, id
@@ -38,7 +38,7 @@ func (c *checker) resolve(id ast.ExprID) symbol {
 		return symbol{}
 	}
 	c.require(isa.Since(register.Version, register.SM), c.ExprSpan(id), k.name)
-	return symbol{kind: special, typ: register.Type, lanes: register.Lanes, index: uint32(register.Narrowest)}
+	return symbol{kind: special, storage: storage{typ: register.Type, lanes: register.Lanes}, index: uint32(register.Narrowest)}
 }
 
 func (c *checker) recordLocal(id ast.ExprID, sym symbol) {
@@ -85,12 +85,12 @@ func (c *checker) declareLocal(name diag.Span, sym symbol) {
 	var rival int
 	switch {
 	case sym.kind == label:
-		rival = c.locals.findExact(&k)
+		rival = c.locals.findExact(k)
 	case c.Vars[sym.index].Flags&ast.IsSeries != 0:
 		k, e.count = seriesKey(k.name), uint32(c.Members(&c.Vars[sym.index]))
-		rival = max(c.locals.findExact(&k), c.memberDeclaredAlone(k.name, e.count))
+		rival = max(c.locals.findExact(k), c.memberDeclaredAlone(k.name, e.count))
 	default:
-		rival = c.locals.find(&k)
+		rival = c.locals.find(k)
 	}
 	if rival >= c.innermost().start {
 		c.duplicate(name, c.locals.entries[rival].name)
@@ -107,10 +107,10 @@ func (c *checker) memberDeclaredAlone(prefix string, count uint32) int {
 	for ; b.numbered < len(c.locals.entries); b.numbered++ {
 		e := &c.locals.entries[b.numbered]
 		k := makeKey(c.Text(e.name))
-		if e.kind != localVar || e.hash&seriesBit != 0 || k.prefix == k.name {
+		if e.kind != localVar || e.hash&seriesBit != 0 || !k.isNumbered() {
 			continue
 		}
-		at := blockPrefix{b.open, k.prefix}
+		at := blockPrefix{b.open, k.prefix()}
 		if lowest, found := c.body.lowest[at]; !found || k.number() < lowest.number {
 			c.body.lowest[at] = numberedEntry{k.number(), b.numbered}
 		}
@@ -150,7 +150,7 @@ func (c *checker) undeclaredName(span diag.Span, name string) {
 	if c.module.poisoned == nil {
 		c.module.poisoned = c.namesInBadText()
 	}
-	if c.module.poisoned[name] || c.module.poisoned[makeKey(name).prefix+"<"] || c.body.reported[name] || c.info.Diagnostics.Full() {
+	if c.module.poisoned[name] || c.module.poisoned[makeKey(name).prefix()+"<"] || c.body.reported[name] || c.info.Diagnostics.Full() {
 		return
 	}
 	if c.body.fn != nil {
@@ -158,8 +158,8 @@ func (c *checker) undeclaredName(span diag.Span, name string) {
 	}
 	d := diag.New(diag.UndeclaredName, span, diag.Quote(name)+" is not declared")
 	k := makeKey(name)
-	series := seriesKey(k.prefix)
-	if i := c.locals.findExact(&series); i >= 0 && k.prefix != name {
+	series := seriesKey(k.prefix())
+	if i := c.locals.findExact(series); i >= 0 && k.isNumbered() {
 		e := &c.locals.entries[i]
 		c.report(d.WithNote(e.name, fmt.Sprintf("this declares %s, numbered from 0", diag.Count(int(e.count), "name"))))
 		return
@@ -177,7 +177,7 @@ func (c *checker) undeclaredName(span diag.Span, name string) {
 	for _, register := range isa.Specials() {
 		candidates = append(candidates, register.Name)
 	}
-	if d = d.WithHint(diag.DidYouMean(name, candidates)); k.prefix == name {
+	if d = d.WithHint(diag.DidYouMean(name, candidates)); !k.isNumbered() {
 		c.unrecognised(d) // it may be a new special register
 	} else {
 		c.report(d)

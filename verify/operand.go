@@ -9,16 +9,18 @@ import (
 	"nvptx-as/ptx/isa/instr"
 )
 
-// fitOperands holds the operands of the instruction against one reading of it.
-func (c *checker) fitOperands(reading *instr.Reading) (misfit, bool) {
+// fitsOperands holds the operands of the instruction against one reading of it.
+// Like all that it calls, it says in m why they do not fit.
+func (c *checker) fitsOperands(reading *instr.Reading, m *misfit) bool {
 	if given := len(c.operands); given < reading.Required || given > len(reading.Operands) {
-		return misfit{reason: wrongCount}, false
+		m.reason = wrongCount
+		return false
 	}
-	return c.fitList(reading.Operands, c.operands, reading.Required)
+	return c.fitsList(reading.Operands, c.operands, reading.Required, m)
 }
 
-// fitList matches operands to their descriptions. The optional ones that are given are the first.
-func (c *checker) fitList(wanted []instr.Operand, given []ast.ExprID, required int) (misfit, bool) {
+// fitsList matches operands to their descriptions. The optional ones that are given are the first.
+func (c *checker) fitsList(wanted []instr.Operand, given []ast.ExprID, required int, m *misfit) bool {
 	spare, next := len(given)-required, 0
 	for i := range wanted {
 		operand := &wanted[i]
@@ -27,82 +29,78 @@ func (c *checker) fitList(wanted []instr.Operand, given []ast.ExprID, required i
 				continue
 			}
 		}
-		if m, fits := c.fitOperand(operand, given[next]); !fits {
+		id := given[next]
+		if !c.isVeryRegister(operand, id) && !c.fitsOperand(operand, id, m) {
 			m.operand = next
-			return m, false
+			return false
 		}
 		next++
 	}
-	return misfit{}, true
+	return true
 }
 
-func (c *checker) fitOperand(operand *instr.Operand, id ast.ExprID) (misfit, bool) {
-	if c.Exprs[id].Kind == ast.Pair {
-		return c.fitPair(operand, id)
-	}
-	if operand.Pair != nil && !operand.Pair.Optional {
-		return misfit{reason: wrongShape, wanted: operand, id: id}, false
-	}
-	return c.fitShapes(operand, id)
+// isVeryRegister is a shortcut for most operands: a register of just the type that is wanted.
+func (c *checker) isVeryRegister(operand *instr.Operand, id ast.ExprID) bool {
+	sym := c.symbolAt(id)
+	return sym.storage == storage{operand.Register, 0, isa.Reg} && c.Exprs[id].Flags == 0
 }
 
-func (c *checker) fitPair(operand *instr.Operand, id ast.ExprID) (misfit, bool) {
+func (c *checker) fitsOperand(operand *instr.Operand, id ast.ExprID, m *misfit) bool {
+	if c.Exprs[id].Kind != ast.Pair {
+		if operand.Pair != nil && !operand.Pair.Optional {
+			return m.start(operand, id)
+		}
+		return c.fitsShapes(operand, id, m)
+	}
 	first, second := id+1, c.After(id+1)
 	// ptxas takes "d|_" for "d" in any instruction.
 	dropsSecond := c.Exprs[second].Kind == ast.Sink
 	if operand.Pair == nil && !dropsSecond || c.Exprs[first].Kind == ast.Sink && dropsSecond {
-		return misfit{reason: wrongShape, wanted: operand, id: id}, false
+		return m.start(operand, id)
 	}
-	if m, fits := c.fitShapes(operand, first); !fits || operand.Pair == nil || dropsSecond && operand.Pair.Optional {
-		return m, fits
-	}
-	return c.fitShapes(operand.Pair, second)
+	return c.fitsShapes(operand, first, m) && (operand.Pair == nil || dropsSecond && operand.Pair.Optional || c.fitsShapes(operand.Pair, second, m))
 }
 
-func (c *checker) fitShapes(operand *instr.Operand, id ast.ExprID) (misfit, bool) {
-	closest := misfit{reason: wrongShape, wanted: operand, id: id}
+func (c *checker) fitsShapes(operand *instr.Operand, id ast.ExprID, m *misfit) bool {
+	m.start(operand, id)
 	effects := len(c.effects)
 	for i := range operand.Shapes {
 		shape := &operand.Shapes[i]
-		m := misfit{reason: wrongShape, wanted: operand, id: id}
 		fits := false
 		switch shape.Kind {
 		case instr.Value:
 			fits = c.fitsValue(shape, id, operand.Out)
 		case instr.Constant:
-			fits = c.fitsConstant(shape, id, &m)
+			fits = c.fitsConstant(shape, id, m)
 		case instr.Vector:
-			fits = c.fitsVector(shape, id, operand.Out, &m)
+			fits = c.fitsVector(shape, id, operand.Out, m)
 		case instr.Address:
-			fits = c.fitsAddress(shape, id, operand.Out, &m)
+			fits = c.fitsAddress(shape, id, operand.Out, m)
 		case instr.Tuple:
-			fits = c.fitsTuple(shape, id, &m)
+			fits = c.fitsTuple(shape, id, m)
 		case instr.Symbol:
-			fits = c.fitsSymbol(shape, id, &m)
+			fits = c.fitsSymbol(shape, id, m)
 		case instr.Sink:
 			fits = c.Exprs[id].Kind == ast.Sink
 		case instr.Label:
 			fits = c.fitsLabel(id)
 		}
-		if fits && (shape.Gates == nil || c.passesShapeGates(shape, id, &m)) {
-			return misfit{}, true
+		if fits && (shape.Gates == nil || c.passesShapeGates(shape, id, m)) {
+			return true
 		}
-		// Of two addresses the later is the general one, and explains better.
-		if c.effects = c.effects[:effects]; m.reason > closest.reason || m.reason == closest.reason && shape.Kind == instr.Address {
-			closest = m
-		}
+		c.effects = c.effects[:effects]
 	}
-	return closest, false
+	return false
 }
 
 func (c *checker) passesShapeGates(shape *instr.Shape, id ast.ExprID, m *misfit) bool {
 	for i := range shape.Gates {
 		if !c.allows(shape.Gates[i]) {
-			m.reason, m.gate = closedOperandGate, &shape.Gates[i]
+			m.reason, m.id, m.gate = closedOperandGate, id, &shape.Gates[i]
 			return false
 		}
 	}
-	c.effects = append(c.effects, effect{passesGates, id, shape.Gates})
+	c.effects = append(c.effects, effect{usesGates, id, shape.Gates})
 	return true
 }
 
@@ -161,7 +159,7 @@ func (c *checker) fitsConstant(shape *instr.Shape, id ast.ExprID, m *misfit) boo
 	}
 	value, r := c.Int(id), shape.Range
 	if r != nil && (value < r.Min || value > r.Max || value%r.Step != 0) || shape.Values != nil && !slices.Contains(shape.Values, value) {
-		m.reason = wrongValue
+		m.isCloser(wrongValue, id)
 		return false
 	}
 	return true
@@ -192,10 +190,10 @@ func (c *checker) fitsTuple(shape *instr.Shape, id ast.ExprID, m *misfit) bool {
 	if len(given) < required || len(given) > len(shape.Parts) {
 		return false
 	}
-	inner, fits := c.fitList(shape.Parts, given, required)
-	if !fits {
+	var inner misfit
+	fits := c.fitsList(shape.Parts, given, required, &inner)
+	if inner.reason = max(inner.reason, wrongPart); !fits && inner.reason > m.reason {
 		*m = inner
-		m.reason = max(m.reason, wrongPart)
 	}
 	return fits
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nvptx-as/diag"
+	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
 )
 
@@ -23,10 +24,17 @@ const (
 type symbol struct {
 	index uint32
 	kind  symbolKind
+	storage
+}
+
+// storage is a type of its own since Go keeps only structs of up to four fields in registers.
+type storage struct {
 	typ   isa.Type
 	lanes uint8
 	space isa.Space
 }
+
+func storageOf(v *ast.Var) storage { return storage{v.Type, v.Lanes, v.Space} }
 
 func (s symbol) isRegister() bool { return s.space == isa.Reg }
 
@@ -60,30 +68,36 @@ const (
 type key struct {
 	name       string
 	hash       uint32
-	prefix     string // the name without its trailing digits
 	prefixHash uint32
+	prefixLen  int
 }
 
 func makeKey(name string) key {
-	const fnvOffset, fnvPrime = 2166136261, 16777619
-	hash, prefixHash, prefixLen := uint32(fnvOffset), uint32(0), 0
+	const multiplier = 0x9E3779B1
+	var hash, prefixHash uint32
+	prefixLen := 0
 	for i := range len(name) {
-		hash = (hash ^ uint32(name[i])) * fnvPrime
+		hash = hash*131 + uint32(name[i])
 		if name[i]-'0' > 9 {
 			prefixHash, prefixLen = hash, i+1
 		}
 	}
-	return key{name, hash &^ seriesBit, name[:prefixLen], prefixHash | seriesBit}
+	return key{name, hash * multiplier &^ seriesBit, prefixHash*multiplier | seriesBit, prefixLen}
 }
 
 // seriesKey returns the key under which the series "name<n>" is declared.
 func seriesKey(name string) key {
-	return key{name: name, hash: makeKey(name).hash | seriesBit, prefix: name}
+	return key{name: name, hash: makeKey(name).hash | seriesBit, prefixLen: len(name)}
 }
 
+// prefix returns the name without its trailing digits.
+func (k key) prefix() string { return k.name[:k.prefixLen] }
+
+func (k key) isNumbered() bool { return k.prefixLen < len(k.name) }
+
 // number returns the trailing digits of the name, wrapping around as ptxas does.
-func (k *key) number() (n uint32) {
-	for i := len(k.prefix); i < len(k.name); i++ {
+func (k key) number() (n uint32) {
+	for i := k.prefixLen; i < len(k.name); i++ {
 		n = n*10 + uint32(k.name[i]-'0')
 	}
 	return n
@@ -133,7 +147,7 @@ func (s *scope) truncate(n int) {
 }
 
 // findExact returns the index of the newest entry with the key's very name, or -1.
-func (s *scope) findExact(k *key) int {
+func (s *scope) findExact(k key) int {
 	for i := *s.bucket(k.hash); i > 0; {
 		e := &s.entries[i-1]
 		if e.hash == k.hash && s.src[e.name.Start:e.name.End] == k.name {
@@ -145,14 +159,14 @@ func (s *scope) findExact(k *key) int {
 }
 
 // find returns the index of the newest entry that is the name or a series with it, or -1.
-func (s *scope) find(k *key) int {
+func (s *scope) find(k key) int {
 	found := s.findExact(k)
-	if s.series == 0 || len(k.prefix) == len(k.name) {
+	if s.series == 0 || !k.isNumbered() {
 		return found
 	}
 	for i := *s.bucket(k.prefixHash); int(i-1) > found; {
 		e := &s.entries[i-1]
-		if e.hash == k.prefixHash && s.src[e.name.Start:e.name.End] == k.prefix && k.number() < e.count {
+		if e.hash == k.prefixHash && s.src[e.name.Start:e.name.End] == k.prefix() && k.number() < e.count {
 			return int(i - 1)
 		}
 		i = e.older

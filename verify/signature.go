@@ -62,7 +62,9 @@ func (c *checker) checkFuncParam(v *ast.Var, fn *ast.Func, isPrototype bool) {
 		c.errorf(diag.Declaration, v.Name, "a parameter needs a name; '_' is for .callprototype")
 	case v.Space == isa.Param:
 		c.require(isa.Since(20, 20), v.Name, "a .param parameter of a device function")
-		c.checkParamStorage(v, !isPrototype)
+		if v.Type != isa.F16x2 || fn.HasBody {
+			c.checkParamStorage(v, !isPrototype)
+		}
 	}
 }
 

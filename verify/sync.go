@@ -25,8 +25,6 @@ func (c *checker) checkSync(reading *instr.Reading) {
 		c.checkMbarrierAddress()
 	case name == "cp.async":
 		c.checkSourceSize(reading)
-	case name == "tcgen05":
-		c.checkWaitComesFirst(reading)
 	case strings.HasPrefix(name, "tcgen05.ld"):
 		c.checkDistinctResults(reading)
 	default:
@@ -89,13 +87,6 @@ func (c *checker) checkSourceSize(reading *instr.Reading) {
 	most, _ := c.constantAt(copySize)
 	if size, known := c.constantAt(sourceSize); known && most != 0 && (size < 0 || size > most) {
 		c.errorf(diag.Operand, c.ExprSpan(c.operands[sourceSize]), "the source size must be from 0 to the copy size, %d, not %d", most, size)
-	}
-}
-
-// checkWaitComesFirst makes up for the tables, in which an opcode cannot end in "::ld".
-func (c *checker) checkWaitComesFirst(reading *instr.Reading) {
-	if first := reading.Modifiers[0]; !strings.HasPrefix(first, ".wait") {
-		c.errorf(diag.UnknownInstruction, c.modifierSpan(first), "%s must come after '.wait::ld' or '.wait::st'", diag.Quote(first))
 	}
 }
 

@@ -47,7 +47,7 @@ func (c *checker) localVariable(id uint32) {
 		c.checkLocalPlacement(v)
 		c.checkInitializer(v)
 	}
-	c.declareLocal(v.Name, symbol{kind: localVar, index: id, typ: v.Type, lanes: v.Lanes, space: v.Space})
+	c.declareLocal(v.Name, symbol{kind: localVar, index: id, storage: storageOf(v)})
 }
 
 func (c *checker) checkLocalPlacement(v *ast.Var) {
@@ -179,9 +179,9 @@ func (c *checker) declareGlobal(id uint32) {
 	if v.Flags&ast.IsSeries != 0 {
 		k = seriesKey(k.name)
 	}
-	found := c.globals.find(&k)
+	found := c.globals.find(k)
 	if found < 0 {
-		sym := symbol{kind: globalVar, index: uint32(len(c.info.Globals)), typ: v.Type, lanes: v.Lanes, space: v.Space}
+		sym := symbol{kind: globalVar, index: uint32(len(c.info.Globals)), storage: storageOf(v)}
 		c.globals.add(entry{symbol: sym, name: v.Name, hash: k.hash, count: uint32(c.Members(v))})
 		c.info.Globals = append(c.info.Globals, Global{Decl: id, Linkage: v.Linkage, IsDefined: v.Linkage != ast.Extern})
 		return

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"strings"
+
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
 	"nvptx-as/ptx/isa/instr"
@@ -93,7 +95,10 @@ func (c *checker) element(shape *instr.Shape, id ast.ExprID, out bool) (element,
 	case ast.Sink:
 		return e, out && shape.Flags&instr.Whole == 0 || shape.Flags&instr.Sinks != 0
 	case ast.Select:
-		sym, _ = c.lane(id)
+		var isLane bool
+		if sym, isLane = c.lane(id); !isLane && !strings.ContainsAny(c.ExprText(id + 2)[1:2], "bh") {
+			return e, false
+		}
 	case ast.Name:
 	default:
 		e.unresolved = c.Exprs[id].Flags&ast.Poisoned != 0

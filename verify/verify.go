@@ -77,6 +77,7 @@ type checker struct {
 	debug  debugState
 
 	globals, locals scope
+	modifiers       []string // of all instructions, once they are needed
 	spellings       map[string]*spelling
 	// epoch changes with the header, and outdates what spellings remember about gates.
 	epoch int

@@ -68,7 +68,10 @@ func (b *bench) unpack(folder string, in *inputs, paths ...string) (files []stri
 	return files, err
 }
 
-var definition = regexp.MustCompile(`(?m)^// BEGIN .*(?:DEF|DECL): (\S+)$`)
+var (
+	definition = regexp.MustCompile(`(?m)^// BEGIN .*(?:DEF|DECL): (\S+)$`)
+	fileName   = regexp.MustCompile(`(?m)^\.file .*\n`)
+)
 
 // enlarge returns a valid module of at least size bytes: copies of a real object, each with its own symbols.
 func enlarge(object string, size int) string {
@@ -77,6 +80,7 @@ func enlarge(object string, size int) string {
 		symbols = append(symbols, m[1])
 	}
 	header, rest, _ := strings.Cut(object, "// END PREAMBLE\n")
+	header, rest = header+strings.Join(fileName.FindAllString(rest, -1), ""), fileName.ReplaceAllString(rest, "")
 	var pieces []string // the text between one symbol's end and the next
 	from := uint32(0)
 	for t := lexer.Next(rest, 0); t.Kind != lexer.EOF; t = lexer.Next(rest, t.End) {

@@ -40,10 +40,7 @@ type generator struct {
 
 // Cases returns the cases of a plan, in a fixed order.
 func (plan Plan) Cases() []Case {
-	g := &generator{Plan: plan, Rand: rand.New(rand.NewPCG(plan.Seed, 0)), vocabulary: slices.Clone(plan.Words), cases: map[Case]bool{}}
-	for op := range instr.Opcodes() {
-		g.vocabulary = append(g.vocabulary, op.Modifiers()...)
-	}
+	g := &generator{Plan: plan, Rand: rand.New(rand.NewPCG(plan.Seed, 0)), vocabulary: append(instr.Modifiers(), plan.Words...), cases: map[Case]bool{}}
 	slices.Sort(g.vocabulary)
 	g.vocabulary = slices.Compact(g.vocabulary)
 	g.types = slices.DeleteFunc(slices.Clone(g.vocabulary), func(word string) bool { return !typeWord.MatchString(word) })

@@ -39,7 +39,7 @@ func module(h isa.Header, lines []string) string {
 	text.WriteString(".global .b64 in_global[32]; .shared .b64 in_shared[32]; .const .b64 in_const[32];\n")
 	when(isa.Since(14, 0), ".entry k(.param .b64 in_param[8]) {")
 	when(isa.Gate{Kind: isa.Until, Version: 14}, ".entry k { .param .b64 in_param;")
-	text.WriteString(".local .b64 in_local[32]; .reg .s8 %s8; .reg .v2 .b32 %v2; .reg .v4 .b32 %v4; ")
+	text.WriteString(".local .b64 in_local[32]; .reg .b32 %out<256>; .reg .s8 %s8; .reg .v2 .b32 %v2; .reg .v4 .b32 %v4; ")
 	for _, name := range registers {
 		text.WriteString(".reg ." + name[1:] + " " + name + ";")
 	}

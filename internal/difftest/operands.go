@@ -20,7 +20,7 @@ var (
 	oddOperands   = slices.Concat(symbols, strings.Fields(`%laneid %tid.x %clock64 %v2 %v4 %v2.x %b32.b0 %u32+1 place
 		[%u64] [%u64+8] [%u32] [16] [in_global] [in_shared] [in_local] [in_const] [in_param] {%b32} {%b32,%b32} _`))
 
-	registerPattern = regexp.MustCompile(`%(pred|[busf]\d+(x2)?)\b`)
+	registerPattern = regexp.MustCompile(`%(pred|out\d+|[busf]\d+(x2)?)\b`)
 	digitRange      = regexp.MustCompile(`\[\d-\d\]`)
 	firstNumber     = regexp.MustCompile(`\d+`)
 )
@@ -51,7 +51,12 @@ func (g *generator) operand(operand *instr.Operand, varied bool) string {
 		return strconv.FormatInt(g.constant(&shape), 10)
 	case instr.Vector:
 		if shape.Lanes != 1 || shape.Flags&instr.Scalar == 0 {
-			return "{" + strings.Join(slices.Repeat([]string{register(shape.Type)}, shape.Lanes), ",") + "}"
+			elements := slices.Repeat([]string{register(shape.Type)}, shape.Lanes)
+			// A few instructions refuse to write one register twice.
+			for i := 1; i < len(elements) && operand.Out && elements[0] == "%b32"; i++ {
+				elements[i] = "%out" + strconv.Itoa(i)
+			}
+			return "{" + strings.Join(elements, ",") + "}"
 		}
 	case instr.Address:
 		switch {
@@ -121,7 +126,7 @@ func retype(operands []string, from, to string) []string {
 	retyped := make([]string, len(operands))
 	for i, operand := range operands {
 		retyped[i] = registerPattern.ReplaceAllStringFunc(operand, func(name string) string {
-			if name[1:] == from[1:] || name == holder(from) {
+			if name[1:] == from[1:] || name == holder(from) || strings.HasPrefix(name, "%out") && holder(from) == "%b32" {
 				return holder(to)
 			}
 			return name

@@ -96,7 +96,8 @@ func (o *Oracle) run(h isa.Header, lines []string) (string, int, error) {
 	if h.Version >= 31 {
 		args = append(args, "-c")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	// On some input the full run never ends, and fills memory as it goes.
+	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, o.Path, args...)
 	cmd.Stdin = strings.NewReader(module(h, lines))

@@ -22,7 +22,7 @@ type token struct {
 	glued bool // no blank before it
 }
 
-var tokenPattern = regexp.MustCompile(`<[^>]*>|\.\.|\.\w(?:\w|::|\{[^}]*\}|\[[\d{}.-]+\])*|[A-Za-z][\w-]*(?:\.\w+)*|\d+|\S`)
+var tokenPattern = regexp.MustCompile(`<[^>]*>|\.\.|\.\w(?:\w|::|\{[^}]*\}|\[[\d{}.-]+\])*|[A-Za-z][\w-]*(?:(?:\.|::)\w+)*|\d+|\S`)
 
 func splitStatements(text string) []*statement {
 	var statements []*statement

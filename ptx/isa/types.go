@@ -120,7 +120,10 @@ var spaces = [...]string{
 
 // ParseSpace returns the state space with this name, such as ".global", or [Generic].
 func ParseSpace(name string) Space {
-	for s := Reg; s <= Tex; s++ {
+	if name == ".reg" {
+		return Reg
+	}
+	for s := Param; s <= Tex; s++ {
 		if spaces[s] == name {
 			return s
 		}

@@ -39,6 +39,10 @@ func IsBlank(c byte) bool { return class[c] == blank }
 // IsWordByte reports whether c can continue a name.
 func IsWordByte(c byte) bool { return class[c]&word != 0 }
 
+// Punctuation returns the kind of a byte that is a token whatever follows it, or else [EOF].
+// It lets a caller take most such tokens without a call of [Scan].
+func Punctuation(c byte) Kind { return single[c] }
+
 // Next returns the first token at or after offset that the grammar sees.
 func Next(src string, offset uint32) Token {
 	for {
@@ -66,6 +70,10 @@ func Scan(src string, offset uint32) Token {
 		}
 		if c == '.' && class[at(src, i+1)] == letter {
 			return Token{Dotted, uint32(i), uint32(skipDotted(src, i))}
+		}
+		if class[c] == digit {
+			kind, end := scanNumber(src, i)
+			return Token{kind, uint32(i), uint32(end)}
 		}
 		kind, end := scanOther(src, i)
 		return Token{kind, uint32(i), uint32(end)}
@@ -98,8 +106,6 @@ func scanOther(src string, i int) (Kind, int) {
 	switch {
 	case c == '.' && IsWordByte(next):
 		return scanDotted(src, i)
-	case class[c] == digit:
-		return scanNumber(src, i)
 	case class[c] == letter, class[c] == sigil && IsWordByte(next):
 		end := skip(src, i+1, word)
 		if src[i:end] == "WARP_SZ" {

@@ -3,12 +3,15 @@ package lexer
 // scanNumber takes the longest literal at i. As in ptxas, whatever is glued to
 // it, such as the f of "1.0f", starts the next token.
 func scanNumber(src string, i int) (Kind, int) {
+	end := skip(src, i+1, digit)
+	if c := at(src, end); c != '.' && class[c] != letter {
+		return Int, end
+	}
 	if src[i] == '0' {
 		if kind, end := scanPrefixed(src, i); end > i {
 			return kind, end
 		}
 	}
-	end := skip(src, i, digit)
 	if floatEnd := skipFraction(src, end); floatEnd > end {
 		return Float, floatEnd
 	}

@@ -68,8 +68,9 @@ func (p *parser) addConstant(n number, start uint32) ast.ExprID {
 
 // integer reads an integer literal into a leaf, where the grammar takes no expression.
 func (p *parser) integer(what string) ast.ExprID {
-	start := p.tok.Start
-	return p.addConstant(number{kind: ast.Int, bits: p.literal(what)}, start)
+	id := p.leaf(ast.Int, p.tok.Start, p.tok.End)
+	p.setInt(id, int64(p.literal(what)))
+	return id
 }
 
 // integer32 is [parser.integer] for the places where ptxas keeps 32 bits.
@@ -94,8 +95,10 @@ func (p *parser) intLiteral() number {
 	if text[0] == 'W' {
 		return number{kind: ast.Int, bits: warpSize}
 	}
-	digits, unsigned := strings.CutSuffix(text, "U")
-	base := uint64(10)
+	digits, unsigned, base := text, text[len(text)-1] == 'U', uint64(10)
+	if unsigned {
+		digits = text[:len(text)-1]
+	}
 	if len(digits) > 1 && digits[0] == '0' {
 		switch digits[1] {
 		case 'x', 'X':

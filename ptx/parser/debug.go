@@ -41,7 +41,8 @@ func (p *parser) debugLabel() ast.ExprID {
 }
 
 func (p *parser) atSectionName() bool {
-	return p.at(lexer.Dotted) && isa.ParseType(p.text()) == isa.NoType && !startsItem(p.text())
+	_, isDirective := directiveNumbers(p.text(), true)
+	return p.at(lexer.Dotted) && !isDirective && isa.ParseType(p.text()) == isa.NoType && !startsItem(p.text())
 }
 
 // section reads what follows ".section", and returns its statements.

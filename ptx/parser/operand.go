@@ -27,8 +27,8 @@ func (p *parser) operands() {
 func (p *parser) operand() {
 	switch p.tok.Kind {
 	case lexer.Name:
-		id := p.name("")
-		switch p.tok.Kind {
+		id := p.leaf(ast.Name, p.tok.Start, p.tok.End)
+		switch p.got(lexer.Name); p.tok.Kind {
 		case lexer.Dotted:
 			p.selector(id)
 		case lexer.Plus:

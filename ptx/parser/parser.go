@@ -77,8 +77,14 @@ type parser struct {
 }
 
 func (p *parser) next() {
-	p.prevEnd = p.tok.End
-	token := lexer.Scan(p.src, p.tok.End)
+	at := p.tok.End
+	if p.prevEnd = at; int(at) < len(p.src) {
+		if kind := lexer.Punctuation(p.src[at]); kind != lexer.EOF {
+			p.tok = lexer.Token{Kind: kind, Start: at, End: at + 1}
+			return
+		}
+	}
+	token := lexer.Scan(p.src, at)
 	if token.Kind.IsTrivia() {
 		token = lexer.Next(p.src, token.End)
 	}

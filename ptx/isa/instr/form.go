@@ -74,6 +74,8 @@ type Operand struct {
 	Out      bool        // the instruction writes it
 	In       bool        // with Out: it reads it too
 	Optional bool
+	// Register is, in a Reading, a type whose scalar registers always fit; none if there is no such type.
+	Register isa.Type
 }
 
 // ShapeKind says what a [Shape] accepts.
@@ -164,6 +166,15 @@ func Lookup(name string) *Opcode {
 		}
 	}
 	return nil
+}
+
+// Modifiers returns, sorted, every word that some instruction takes.
+func Modifiers() (words []string) {
+	for op := range Opcodes() {
+		words = append(words, op.Modifiers()...)
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
 }
 
 // Modifiers returns, sorted, every word that some form of op takes.

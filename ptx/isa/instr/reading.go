@@ -71,6 +71,9 @@ func (f *filling) operands(templates []Operand) []Operand {
 		for i := range operand.Shapes {
 			f.complete(&operand.Shapes[i])
 		}
+		if first := &operand.Shapes[0]; first.takesPlainRegister() && (operand.Pair == nil || operand.Pair.Optional) {
+			operand.Register = first.Type
+		}
 		if operand.Pair != nil {
 			pair := f.operands([]Operand{*operand.Pair})
 			operand.Pair = &pair[0]
@@ -107,6 +110,11 @@ func (f *filling) complete(shape *Shape) {
 	if shape.Parts != nil {
 		shape.Parts = f.operands(shape.Parts)
 	}
+}
+
+func (s *Shape) takesPlainRegister() bool {
+	isScalar := s.Kind == Value || s.Kind == Vector && s.Lanes == 1 && s.Flags&Scalar != 0
+	return isScalar && s.Flags&MustSelect == 0 && s.Gates == nil
 }
 
 func (t Term) apply(total, value int) int {

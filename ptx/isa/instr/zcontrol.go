@@ -6,64 +6,64 @@ import "nvptx-as/ptx/isa"
 
 var controlOpcodes = []Opcode{
 	{"alloca", []Form{
-		{Slots: controlSlotf2dc62dd, Operands: controlOperand38bd519c, Gates: []isa.Gate{{Version: 73, SM: 52}}, Check: "allocaAlignment"},
+		{Slots: controlSlotf2dc62dd, Operands: controlOperand38bd519c, Gates: []isa.Gate{{Version: 73, SM: 52}}, Ignored: controlstring53b86f56, Check: "allocaAlignment"},
 	}},
 	{"bra", []Form{
-		{Slots: controlSlot4ae8af66, Operands: controlOperand48466bda, Check: "branch"},
+		{Slots: controlSlot4ae8af66, Operands: controlOperand48466bda, Ignored: controlstring53b86f56, Check: "branch"},
 	}},
 	{"brkpt", []Form{
-		{Gates: []isa.Gate{{SM: 11}}},
+		{Gates: []isa.Gate{{SM: 11}}, Ignored: controlstring53b86f56},
 	}},
 	{"brx.idx", []Form{
-		{Slots: controlSlot4ae8af66, Operands: controlOperandaa1c209b, Gates: []isa.Gate{{Version: 60, SM: 30}}, Check: "branchTable"},
+		{Slots: controlSlot4ae8af66, Operands: controlOperandaa1c209b, Gates: []isa.Gate{{Version: 60, SM: 30}}, Ignored: controlstring53b86f56, Check: "branchTable"},
 	}},
 	{"call", []Form{
-		{Slots: controlSlot4ae8af66, Check: "call"},
+		{Slots: controlSlot4ae8af66, Ignored: controlstring53b86f56, Check: "call"},
 	}},
 	{"exit", []Form{
-		{},
+		{Ignored: controlstring53b86f56},
 	}},
 	{"mov", []Form{
-		{Slots: controlSlotebedf9ce, Operands: controlOperand4df7851b},
-		{Slots: controlSlotead3f51d, Operands: controlOperandca9ace80, Check: "move"},
-		{Slots: controlSlot8153fe87, Operands: controlOperand28f954e0},
-		{Slots: controlSlotd9cde100, Operands: controlOperand12055302, Check: "move"},
-		{Slots: controlSlotc2bd14d7, Operands: controlOperand2788fbf1, Check: "vectorWidth"},
-		{Slots: controlSlot80c1ed05, Operands: controlOperanda33d9cc7},
-		{Slots: controlSlot06c9cd57, Operands: controlOperandd4160f82},
-		{Slots: controlSlot63a5f1de, Operands: controlOperande547fd7c},
-		{Slots: controlSlot3103c1be, Operands: controlOperandc9320f69},
-		{Slots: controlSlot80c1ed05, Operands: controlOperandcd281df7},
-		{Slots: controlSlot06c9cd57, Operands: controlOperand22947cb6},
-		{Slots: controlSlot63a5f1de, Operands: controlOperand6bb38bd0},
-		{Slots: controlSlot3103c1be, Operands: controlOperand322ad4b5},
+		{Slots: controlSlotebedf9ce, Operands: controlOperand4df7851b, Ignored: controlstring53b86f56},
+		{Slots: controlSlotead3f51d, Operands: controlOperandca9ace80, Ignored: controlstring53b86f56, Check: "move"},
+		{Slots: controlSlot8153fe87, Operands: controlOperand28f954e0, Ignored: controlstring53b86f56},
+		{Slots: controlSlotd9cde100, Operands: controlOperand12055302, Ignored: controlstring53b86f56, Check: "move"},
+		{Slots: controlSlotc2bd14d7, Operands: controlOperand2788fbf1, Ignored: controlstring53b86f56, Check: "vectorWidth"},
+		{Slots: controlSlot80c1ed05, Operands: controlOperanda33d9cc7, Ignored: controlstring53b86f56},
+		{Slots: controlSlot06c9cd57, Operands: controlOperandd4160f82, Ignored: controlstring53b86f56},
+		{Slots: controlSlot63a5f1de, Operands: controlOperande547fd7c, Ignored: controlstring53b86f56},
+		{Slots: controlSlot3103c1be, Operands: controlOperandc9320f69, Ignored: controlstring53b86f56},
+		{Slots: controlSlot80c1ed05, Operands: controlOperandcd281df7, Ignored: controlstring53b86f56},
+		{Slots: controlSlot06c9cd57, Operands: controlOperand22947cb6, Ignored: controlstring53b86f56},
+		{Slots: controlSlot63a5f1de, Operands: controlOperand6bb38bd0, Ignored: controlstring53b86f56},
+		{Slots: controlSlot3103c1be, Operands: controlOperand322ad4b5, Ignored: controlstring53b86f56},
 	}},
 	{"nanosleep", []Form{
-		{Slots: controlSlot52e34c03, Operands: controlOperand03fcb207, Gates: []isa.Gate{{Version: 62, SM: 70}}},
+		{Slots: controlSlot52e34c03, Operands: controlOperand03fcb207, Gates: []isa.Gate{{Version: 62, SM: 70}}, Ignored: controlstring53b86f56},
 	}},
 	{"pmevent", []Form{
-		{Operands: controlOperand5389b10f, Gates: []isa.Gate{{Version: 14}}},
+		{Operands: controlOperand5389b10f, Gates: []isa.Gate{{Version: 14}}, Ignored: controlstring53b86f56},
 	}},
 	{"pmevent.mask", []Form{
-		{Operands: controlOperanddfd8a751, Gates: []isa.Gate{{Version: 30, SM: 20}}},
+		{Operands: controlOperanddfd8a751, Gates: []isa.Gate{{Version: 30, SM: 20}}, Ignored: controlstring53b86f56},
 	}},
 	{"ret", []Form{
-		{Slots: controlSlot4ae8af66},
+		{Slots: controlSlot4ae8af66, Ignored: controlstring53b86f56},
 	}},
 	{"setmaxnreg.dec", []Form{
-		{Slots: controlSlotc8a751ab, Operands: controlOperand90d05357, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: controlSlotc8a751ab, Operands: controlOperand90d05357, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: controlstring53b86f56},
 	}},
 	{"setmaxnreg.inc", []Form{
-		{Slots: controlSlotc8a751ab, Operands: controlOperand90d05357, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}},
+		{Slots: controlSlotc8a751ab, Operands: controlOperand90d05357, Gates: []isa.Gate{{Version: 80, Only: []isa.Target{{SM: 90, Variant: 'a'}, {SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}, {SM: 120, Variant: 'f'}}}}, Ignored: controlstring53b86f56},
 	}},
 	{"stackrestore", []Form{
-		{Slots: controlSlotf2dc62dd, Operands: controlOperand69d0e4ae, Gates: []isa.Gate{{Version: 73, SM: 52}}},
+		{Slots: controlSlotf2dc62dd, Operands: controlOperand69d0e4ae, Gates: []isa.Gate{{Version: 73, SM: 52}}, Ignored: controlstring53b86f56},
 	}},
 	{"stacksave", []Form{
-		{Slots: controlSlotf2dc62dd, Operands: controlOperand4910d10f, Gates: []isa.Gate{{Version: 73, SM: 52}}},
+		{Slots: controlSlotf2dc62dd, Operands: controlOperand4910d10f, Gates: []isa.Gate{{Version: 73, SM: 52}}, Ignored: controlstring53b86f56},
 	}},
 	{"trap", []Form{
-		{},
+		{Ignored: controlstring53b86f56},
 	}},
 }
 
@@ -138,4 +138,5 @@ var (
 	controlWordeb107bca    = []Word{{Text: ".aligned"}}
 	controlWordf2c3079a    = []Word{{Text: ".uni", Repeats: true}}
 	controlWordf39bf6e0    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
+	controlstring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}
 )

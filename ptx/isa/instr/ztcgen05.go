@@ -5,10 +5,6 @@ package instr
 import "nvptx-as/ptx/isa"
 
 var tcgen05Opcodes = []Opcode{
-	{"tcgen05", []Form{
-		{Slots: tcgen05Slot564abe47, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
-		{Slots: tcgen05Slot5e9754a9, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e},
-	}},
 	{"tcgen05.alloc", []Form{
 		{Slots: tcgen05Slotcc8bf5ef, Operands: tcgen05Operandfda2f13c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
 	}},
@@ -22,6 +18,12 @@ var tcgen05Opcodes = []Opcode{
 	}},
 	{"tcgen05.dealloc", []Form{
 		{Slots: tcgen05Slot68336159, Operands: tcgen05Operand03f6a49c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e, Check: "sync"},
+	}},
+	{"tcgen05.fence::after_thread_sync", []Form{
+		{Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e},
+	}},
+	{"tcgen05.fence::before_thread_sync", []Form{
+		{Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e},
 	}},
 	{"tcgen05.ld", []Form{
 		{Slots: tcgen05Slot3ee353c3, Operands: tcgen05Operand3df390d7, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string90a5ff8c, Check: "sync"},
@@ -46,6 +48,12 @@ var tcgen05Opcodes = []Opcode{
 	}},
 	{"tcgen05.st", []Form{
 		{Slots: tcgen05Slote7e02f8e, Operands: tcgen05Operanda35b2146, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Rules: tcgen05Rule9c89e967, Ignored: tcgen05string90a5ff8c},
+	}},
+	{"tcgen05.wait::ld", []Form{
+		{Slots: tcgen05Slot5809366c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e},
+	}},
+	{"tcgen05.wait::st", []Form{
+		{Slots: tcgen05Slot5809366c, Gates: []isa.Gate{{Version: 86, Only: []isa.Target{{SM: 100, Variant: 'f'}, {SM: 101, Variant: 'f'}, {SM: 110, Variant: 'f'}}}}, Ignored: tcgen05string3f25142e},
 	}},
 }
 
@@ -94,8 +102,7 @@ var (
 	tcgen05Slot39562f07    = []Slot{{Words: tcgen05Word3e615697, Optional: true}, {Words: tcgen05Word409ea967}, {Words: tcgen05Word07cc6f31}, {Words: tcgen05Word6f6d7771, Optional: true}, {Words: tcgen05Wordaf16cb08, Optional: true}}
 	tcgen05Slot3ee353c3    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Wordf1c7a4c1}, {Words: tcgen05Wordcf61c913}, {Words: tcgen05Word6a74196a, Optional: true}, {Words: tcgen05Word6618932c}}
 	tcgen05Slot462c343f    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Word52fc7002}}
-	tcgen05Slot564abe47    = []Slot{{Words: tcgen05Word7fb8a72c}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}}
-	tcgen05Slot5e9754a9    = []Slot{{Words: tcgen05Wordb1514c14}}
+	tcgen05Slot5809366c    = []Slot{{Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}}
 	tcgen05Slot61c343e4    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}}
 	tcgen05Slot68336159    = []Slot{{Words: tcgen05Word409ea967}, {Words: tcgen05Worddbf5b0ef}, {Words: tcgen05Wordeb107bca}, {Words: tcgen05Word6618932c}}
 	tcgen05Slot729cfa0b    = []Slot{{Words: tcgen05Word3e615697, Optional: true}, {Words: tcgen05Word5b5f9ecf}, {Words: tcgen05Word1a79673d}, {Words: tcgen05Worde42446fb, Optional: true}}
@@ -124,7 +131,6 @@ var (
 	tcgen05Word6618932c    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}}
 	tcgen05Word6a74196a    = []Word{{Text: ".pack::16b", Value: 16}}
 	tcgen05Word6f6d7771    = []Word{{Text: ".ashift"}}
-	tcgen05Word7fb8a72c    = []Word{{Text: ".wait::ld"}, {Text: ".wait::st"}}
 	tcgen05Word8bd52976    = []Word{{Text: ".32x128b", Value: 32}}
 	tcgen05Word8fc1fe68    = []Word{{Text: ".b6x16_p32", Value: 6, Order: 3}, {Text: ".b4x16_p64", Value: 4, Order: 3}}
 	tcgen05Word9101cfa2    = []Word{{Text: ".block_scale"}}
@@ -133,7 +139,6 @@ var (
 	tcgen05Word98049d53    = []Word{{Text: ".unpack::16b", Value: 16}}
 	tcgen05Worda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	tcgen05Wordaf16cb08    = []Word{{Text: ".collector::a::fill"}, {Text: ".collector::a::use"}, {Text: ".collector::a::lastuse"}, {Text: ".collector::a::discard"}}
-	tcgen05Wordb1514c14    = []Word{{Text: ".fence::before_thread_sync"}, {Text: ".fence::after_thread_sync"}}
 	tcgen05Wordb85ff45c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}}
 	tcgen05Wordcf61c913    = []Word{{Text: ".x1", Value: 1}, {Text: ".x2", Value: 2}, {Text: ".x4", Value: 4}, {Text: ".x8", Value: 8}, {Text: ".x16", Value: 16}, {Text: ".x32", Value: 32}, {Text: ".x64", Value: 64}, {Text: ".x128", Value: 128}}
 	tcgen05Worddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
