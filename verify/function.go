@@ -35,7 +35,7 @@ func (c *checker) declareFunction(id uint32) {
 	k := makeKey(c.Text(fn.Name))
 	found := c.globals.find(k)
 	if found < 0 {
-		c.globals.add(entry{symbol: symbol{kind: function, index: uint32(len(c.info.Globals))}, name: fn.Name, hash: k.hash})
+		c.globals.add(symbol{kind: function, index: uint32(len(c.info.Globals))}, fn.Name, k.hash, 0)
 		c.info.Globals = append(c.info.Globals, Global{Decl: id, Linkage: fn.Linkage, IsFunc: true, IsDefined: fn.HasBody})
 		return
 	}

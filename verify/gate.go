@@ -31,7 +31,11 @@ func (c *checker) need(gate isa.Gate, span diag.Span, feature string) {
 		return
 	}
 	k := needKey{feature, gate.Kind, gate.Version, gate.SM, len(gate.Only)}
-	if !c.module.needed[k] {
+	// A feature tends to come many times in a row, and comparing is cheaper than hashing.
+	if k == c.module.lastNeeded {
+		return
+	}
+	if c.module.lastNeeded = k; !c.module.needed[k] {
 		if c.module.needed == nil {
 			c.module.needed = map[needKey]bool{}
 		}

@@ -81,14 +81,14 @@ func (c *checker) declaredAt(d diag.Diagnostic, sym symbol) diag.Diagnostic {
 
 // declareLocal adds a name to the innermost block, unless it is there already.
 func (c *checker) declareLocal(name diag.Span, sym symbol) {
-	k, e := makeKey(c.Text(name)), entry{symbol: sym, name: name}
+	k, count := makeKey(c.Text(name)), uint32(0)
 	var rival int
 	switch {
 	case sym.kind == label:
 		rival = c.locals.findExact(k)
 	case c.Vars[sym.index].Flags&ast.IsSeries != 0:
-		k, e.count = seriesKey(k.name), uint32(c.Members(&c.Vars[sym.index]))
-		rival = max(c.locals.findExact(k), c.memberDeclaredAlone(k.name, e.count))
+		k, count = seriesKey(k.name), uint32(c.Members(&c.Vars[sym.index]))
+		rival = max(c.locals.findExact(k), c.memberDeclaredAlone(k.name, count))
 	default:
 		rival = c.locals.find(k)
 	}
@@ -96,8 +96,7 @@ func (c *checker) declareLocal(name diag.Span, sym symbol) {
 		c.duplicate(name, c.locals.entries[rival].name)
 		return
 	}
-	e.hash = k.hash
-	c.locals.add(e)
+	c.locals.add(sym, name, k.hash, count)
 }
 
 // memberDeclaredAlone returns the entry of the innermost block that the series

@@ -119,16 +119,19 @@ func (s *scope) bucket(hash uint32) *int32 {
 	return &s.buckets[(hash^hash>>15)&uint32(len(s.buckets)-1)]
 }
 
-func (s *scope) add(e entry) {
+// add declares a name; count is that of a series.
+func (s *scope) add(sym symbol, name diag.Span, hash, count uint32) {
 	if len(s.entries) >= len(s.buckets) {
 		s.buckets = make([]int32, 2<<bits.Len(uint(len(s.entries))))
 		for i := range s.entries {
 			s.link(i)
 		}
 	}
-	s.entries = append(s.entries, e)
+	s.entries = append(s.entries, entry{})
+	e := &s.entries[len(s.entries)-1]
+	e.symbol, e.name, e.hash, e.count = sym, name, hash, count
 	s.link(len(s.entries) - 1)
-	s.series += int(e.hash / seriesBit)
+	s.series += int(hash / seriesBit)
 }
 
 func (s *scope) link(i int) {

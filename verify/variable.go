@@ -182,7 +182,7 @@ func (c *checker) declareGlobal(id uint32) {
 	found := c.globals.find(k)
 	if found < 0 {
 		sym := symbol{kind: globalVar, index: uint32(len(c.info.Globals)), storage: storageOf(v)}
-		c.globals.add(entry{symbol: sym, name: v.Name, hash: k.hash, count: uint32(c.Members(v))})
+		c.globals.add(sym, v.Name, k.hash, uint32(c.Members(v)))
 		c.info.Globals = append(c.info.Globals, Global{Decl: id, Linkage: v.Linkage, IsDefined: v.Linkage != ast.Extern})
 		return
 	}

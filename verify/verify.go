@@ -94,7 +94,8 @@ type moduleState struct {
 	debugTarget diag.Span  // .target debug
 	constBytes  uint64
 	textureMode diag.Span
-	needed      map[needKey]bool     // the features already in Info.Needs
+	needed      map[needKey]bool // the features already in Info.Needs
+	lastNeeded  needKey
 	topLevel    map[string]diag.Span // all names at module scope, for messages
 	poisoned    map[string]bool      // names whose failure to resolve needs no further word
 }

@@ -79,7 +79,8 @@ func enlarge(object string, size int) string {
 	for _, m := range definition.FindAllStringSubmatch(object, -1) {
 		symbols = append(symbols, m[1])
 	}
-	header, rest, _ := strings.Cut(object, "// END PREAMBLE\n")
+	// So many copies of its constants would not fit into .const.
+	header, rest, _ := strings.Cut(strings.ReplaceAll(object, ".const", ".global"), "// END PREAMBLE\n")
 	header, rest = header+strings.Join(fileName.FindAllString(rest, -1), ""), fileName.ReplaceAllString(rest, "")
 	var pieces []string // the text between one symbol's end and the next
 	from := uint32(0)

@@ -13,18 +13,24 @@ import (
 // checkAccesses looks at how the instructions of a function use registers and variables.
 func (l *linter) checkAccesses(fn *ast.Func) {
 	body := l.StmtsIn(fn.Body)
-	if l.warnings.Shows(diag.OutOfBounds) {
-		for i := range body {
-			if body[i].Kind == ast.Instruction {
-				l.checkBounds(&body[i])
+	l.earlyReads = l.earlyReads[:0]
+	for i := range body {
+		s := &body[i]
+		if s.Kind != ast.Instruction && s.Kind != ast.Guard {
+			continue
+		}
+		for id := s.Parts.First; id < s.Parts.Limit; id++ {
+			switch use := l.Info.Uses[id]; {
+			case use.Kind() == verify.UsesLocal && l.Vars[use.Index()].Space == isa.Reg:
+				l.useRegister(s, id, use)
+			case id > s.Parts.First && (use.Kind() == verify.UsesLocal || use.Kind() == verify.UsesGlobal):
+				l.checkBounds(s, id-1)
 			}
 		}
 	}
-	if l.warnings.Shows(diag.ResultNotSet) && fn.Results.Len() > 0 {
+	l.checkWritten(fn)
+	if fn.Results.Len() > 0 {
 		l.checkResult(fn, body)
-	}
-	if l.warnings.Shows(diag.NeverWritten) {
-		l.checkWritten(fn, body)
 	}
 }
 
@@ -49,32 +55,25 @@ func (l *linter) checkResult(fn *ast.Func, body []ast.Stmt) {
 	}
 }
 
-// checkBounds looks at "[variable+offset]" and "array[index]" in an instruction.
-func (l *linter) checkBounds(s *ast.Stmt) {
-	for id := s.Parts.First; id < s.Parts.Limit; id++ {
-		e := &l.Exprs[id]
-		if e.Kind != ast.Address && e.Kind != ast.Index {
-			continue
-		}
-		v := l.variable(l.Info.Uses[id+1])
-		// The length in an external declaration is often a guess.
-		if v == nil || v.Space == isa.Reg || v.Linkage == ast.Extern || l.SizeOf(v) == 0 || v.Type.Class() == isa.Opaque {
-			continue
-		}
-		offset := l.Int(id + 1)
-		if e.Kind == ast.Index {
-			if l.Exprs[id+2].Kind != ast.Int {
-				continue
-			}
-			offset = l.Int(id+2) * int64(v.ElementSize())
-		}
-		// Compilers may read a whole aligned word of which only the start is inside.
-		size, width := l.SizeOf(v), accessWidth(l.Mnemonic(s))
-		if rounded := (size + v.Alignment() - 1) &^ (v.Alignment() - 1); offset < 0 || uint64(offset) >= size || uint64(offset)+width > rounded {
-			message := fmt.Sprintf("the access of %s at offset %d is outside %s, which has %s",
-				diag.Count(int(width), "byte"), offset, diag.Quote(l.Text(v.Name)), diag.Count(int(size), "byte"))
-			l.warn(diag.New(diag.OutOfBounds, l.ExprSpan(id), message).WithNote(v.Name, "declared here"))
-		}
+// checkBounds looks at an expression of an instruction if it is "[variable+offset]" or "array[index]".
+func (l *linter) checkBounds(s *ast.Stmt, id ast.ExprID) {
+	kind, v := l.Exprs[id].Kind, l.variable(l.Info.Uses[id+1])
+	// The length in an external declaration is often a guess.
+	if v == nil || v.Linkage == ast.Extern || v.Type.Class() == isa.Opaque {
+		return
+	}
+	offset, size := l.Int(id+1), l.SizeOf(v)
+	if kind == ast.Index && l.Exprs[id+2].Kind == ast.Int {
+		offset = l.Int(id+2) * int64(v.ElementSize())
+	} else if kind != ast.Address {
+		return
+	}
+	// Compilers may read a whole aligned word of which only the start is inside.
+	width, rounded := accessWidth(l.Mnemonic(s)), (size+v.Alignment()-1)&^(v.Alignment()-1)
+	if size != 0 && (offset < 0 || uint64(offset) >= size || uint64(offset)+width > rounded) && !l.found.Full() {
+		message := fmt.Sprintf("the access of %s at offset %d is outside %s, which has %s",
+			diag.Count(int(width), "byte"), offset, diag.Quote(l.Text(v.Name)), diag.Count(int(size), "byte"))
+		l.warn(diag.New(diag.OutOfBounds, l.ExprSpan(id), message).WithNote(v.Name, "declared here"))
 	}
 }
 

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,9 +25,10 @@ type Module struct {
 
 type linter struct {
 	Module
-	warnings  *Warnings
-	found     diag.List
-	registers registerSet
+	warnings   *Warnings
+	found      diag.List
+	written    registerSet
+	earlyReads []earlyRead // of the function being checked
 }
 
 // NeedsAnalysis reports whether any warning is on that [Warn] looks for.
@@ -39,7 +41,7 @@ func (w *Warnings) NeedsAnalysis() bool {
 
 // Warn returns the warnings about a module, as far as they are on.
 func Warn(m Module, warnings *Warnings) diag.List {
-	l := linter{Module: m, warnings: warnings}
+	l := linter{Module: m, warnings: warnings, written: newRegisterSet(m.File)}
 	for fn := range m.Definitions() {
 		l.checkAccesses(fn)
 	}
@@ -68,19 +70,16 @@ func (l *linter) warn(d diag.Diagnostic) {
 // nonASCIIComment returns the first byte outside ASCII that ptxas would see. In a valid module it is in a comment.
 func (m Module) nonASCIIComment() (diag.Span, bool) {
 	text := m.Source.Text
-	// Checking a block at a time is several times faster than looking at each byte.
-	const block = 64
-	for start := 0; start < len(text) && !m.IsArranged; start += block {
-		var all byte
-		for _, c := range []byte(text[start:min(len(text), start+block)]) {
-			all |= c
-		}
-		if all >= 0x80 {
-			at := uint32(start + strings.IndexFunc(text[start:], func(r rune) bool { return r >= 0x80 }))
-			return diag.Span{Start: at, End: at}, true
-		}
+	if m.IsArranged {
+		return diag.Span{}, false
 	}
-	return diag.Span{}, false
+	const highBits = 0x8080808080808080
+	start := 0
+	for start+8 <= len(text) && binary.LittleEndian.Uint64([]byte(text[start:start+8]))&highBits == 0 {
+		start += 8
+	}
+	at := strings.IndexFunc(text[start:], func(r rune) bool { return r >= 0x80 })
+	return diag.Span{Start: uint32(start + at), End: uint32(start + at)}, at >= 0
 }
 
 func (l *linter) checkInitializers() {

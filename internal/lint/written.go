@@ -1,67 +1,90 @@
 package lint
 
 import (
+	"math"
 	"strings"
 
 	"nvptx-as/diag"
 	"nvptx-as/ptx/ast"
-	"nvptx-as/ptx/isa"
 	"nvptx-as/verify"
 )
 
-// A registerSet holds the registers of a function that are written, or already reported.
+// A registerSet holds the registers that are written, or already reported.
 type registerSet struct {
-	// first has, for each of the file's Vars, where its members start in bits; zero if not yet placed.
-	first []uint32
-	bits  []uint64
-	size  uint32
+	// bits starts with one for each of the file's Vars; the members of the series follow.
+	bits []uint64
+	size uint64
+	// series has, for each of the file's Vars that is one, where its members start; zero if not yet placed.
+	series []uint32
 	// A series that is declared far larger than any real use gets no bits, but is kept by member.
-	sparse map[[2]uint32]bool
+	sparse map[[2]uint32]*uint64
 }
 
-// add puts a register into the set, and reports whether it was there.
-func (l *linter) add(id ast.ExprID, variable uint32) (had bool) {
-	set, v := &l.registers, &l.Vars[variable]
-	var number uint32
+func newRegisterSet(file *ast.File) registerSet {
+	const spare = 8 // bits for each expression
+	return registerSet{bits: make([]uint64, (len(file.Vars)+spare*len(file.Exprs))/64+1), size: uint64(len(file.Vars))}
+}
+
+// bit returns the place of a register in the set.
+func (l *linter) bit(id ast.ExprID, variable uint32) (word *uint64, mask uint64) {
+	set, v, at := &l.written, &l.Vars[variable], variable
 	if v.Flags&ast.IsSeries != 0 {
+		var number uint32
 		for _, digit := range []byte(l.ExprText(id)[v.Name.End-v.Name.Start:]) {
 			number = number*10 + uint32(digit-'0')
 		}
-	}
-	if set.first[variable] == 0 {
-		members := l.Members(v)
-		if members > uint64(8*len(l.Exprs))-uint64(set.size) {
-			key := [2]uint32{variable, number}
-			had, set.sparse[key] = set.sparse[key], true
-			return had
+		if !set.place(l.File, variable) {
+			key := [2]uint32{variable, number / 64}
+			if set.sparse[key] == nil {
+				set.sparse[key] = new(uint64)
+			}
+			return set.sparse[key], 1 << (number % 64)
 		}
-		set.first[variable], set.size = set.size+1, set.size+uint32(members)
+		at = set.series[variable] + number
 	}
-	at := set.first[variable] - 1 + number
-	word, bit := &set.bits[at/64], uint64(1)<<(at%64)
-	had, *word = *word&bit != 0, *word|bit
-	return had
+	return &set.bits[at/64], 1 << (at % 64)
 }
 
-func (l *linter) checkWritten(fn *ast.Func, body []ast.Stmt) {
-	if l.registers.first == nil {
-		l.registers = registerSet{first: make([]uint32, len(l.Vars)), bits: make([]uint64, len(l.Exprs)/8+1), sparse: map[[2]uint32]bool{}}
+// place gives a series its bits if it has none, and reports whether there was room.
+func (set *registerSet) place(file *ast.File, variable uint32) bool {
+	if set.series == nil {
+		set.series, set.sparse = make([]uint32, len(file.Vars)), map[[2]uint32]*uint64{}
 	}
-	for _, wantsWrites := range [...]bool{true, false} {
-		for i := range body {
-			s := &body[i]
-			for id := s.Parts.First; id < s.Parts.Limit && (s.Kind == ast.Instruction || s.Kind == ast.Guard); id++ {
-				use := l.Info.Uses[id]
-				if use.Kind() != verify.UsesLocal || use.IsWritten() != wantsWrites || l.Vars[use.Index()].Space != isa.Reg {
-					continue
-				}
-				isParam := use.Index() >= fn.Params.First && use.Index() < fn.Params.Limit
-				if !l.add(id, use.Index()) && !wantsWrites && !isParam && !l.found.Full() && !l.passesOnUndefined(s) {
-					l.warn(diag.New(diag.NeverWritten, l.ExprSpan(id), diag.Quote(l.ExprText(id))+" is read, but nothing ever writes it").
-						WithNote(l.Vars[use.Index()].Name, "declared here"))
-				}
-			}
+	if set.series[variable] == 0 {
+		if end := set.size + file.Members(&file.Vars[variable]); end <= min(64*uint64(len(set.bits)), math.MaxUint32) {
+			set.series[variable], set.size = uint32(set.size), end
 		}
+	}
+	return set.series[variable] != 0
+}
+
+// An earlyRead is the read of a register that no earlier line writes. A later one may, in a loop.
+type earlyRead struct {
+	stmt *ast.Stmt
+	id   ast.ExprID
+}
+
+func (l *linter) useRegister(s *ast.Stmt, id ast.ExprID, use verify.Use) {
+	if word, mask := l.bit(id, use.Index()); use.IsWritten() {
+		*word |= mask
+	} else if *word&mask == 0 && len(l.earlyReads) < mostEarlyReads {
+		l.earlyReads = append(l.earlyReads, earlyRead{s, id})
+	}
+}
+
+// mostEarlyReads bounds the memory for a function that is nothing but such reads.
+const mostEarlyReads = 100 * diag.MaxPerModule
+
+func (l *linter) checkWritten(fn *ast.Func) {
+	for _, read := range l.earlyReads {
+		variable := l.Info.Uses[read.id].Index()
+		word, mask := l.bit(read.id, variable)
+		if *word&mask != 0 || variable >= fn.Params.First && variable < fn.Params.Limit || l.found.Full() || l.passesOnUndefined(read.stmt) {
+			continue
+		}
+		*word |= mask
+		l.warn(diag.New(diag.NeverWritten, l.ExprSpan(read.id), diag.Quote(l.ExprText(read.id))+" is read, but nothing ever writes it").
+			WithNote(l.Vars[variable].Name, "declared here"))
 	}
 }
 

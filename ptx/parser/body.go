@@ -11,9 +11,10 @@ import (
 // body reads the statements from a function's opening brace to its closing one.
 func (p *parser) body() ast.Range {
 	first, opening := uint32(len(p.Stmts)), p.span()
+	var m mark
 	for !p.stopped {
-		m := p.mark()
-		stmt := ast.Stmt{}
+		p.setMark(&m)
+		var stmt ast.Stmt
 		switch p.tok.Kind {
 		case lexer.LeftBrace:
 			stmt.Kind = ast.Open
@@ -24,7 +25,7 @@ func (p *parser) body() ast.Range {
 			p.nesting--
 			p.next()
 		case lexer.Name:
-			p.labelOrInstruction(&stmt)
+			stmt.Kind, stmt.Parts, stmt.Head = p.labelOrInstruction()
 		case lexer.At:
 			stmt.Kind, stmt.Parts = ast.Guard, p.guard()
 		case lexer.Dotted:
@@ -45,10 +46,10 @@ func (p *parser) body() ast.Range {
 			if !p.stopped {
 				p.skipStatement()
 			}
-			p.Stmts = p.addBad(p.Stmts, m.tok.Start)
+			p.Stmts = p.addBad(p.Stmts, m.start)
 			continue
 		}
-		stmt.Span = diag.Span{Start: m.tok.Start, End: p.prevEnd}
+		stmt.Span = diag.Span{Start: m.start, End: p.prevEnd}
 		p.Stmts = append(p.Stmts, stmt)
 		if p.nesting == 0 {
 			break
@@ -126,18 +127,17 @@ func (p *parser) branchTargets() {
 	p.semicolon()
 }
 
-func (p *parser) labelOrInstruction(stmt *ast.Stmt) {
+func (p *parser) labelOrInstruction() (kind ast.StmtKind, parts ast.Range, head uint16) {
 	first, name := len(p.Exprs), p.tok
 	p.tok.End = lexer.SkipModifiers(p.src, name.End)
-	head := p.tok.End - name.Start
+	length := p.tok.End - name.Start
 	p.next()
 	if p.prevEnd == name.End && p.got(lexer.Colon) {
 		p.leaf(ast.Name, name.Start, name.End)
-		stmt.Kind, stmt.Parts = ast.Label, p.exprsSince(first)
-		return
+		return ast.Label, p.exprsSince(first), 0
 	}
-	if head <= math.MaxUint16 && !p.at(lexer.Dotted) {
-		stmt.Head = uint16(head)
+	if length <= math.MaxUint16 && !p.at(lexer.Dotted) {
+		head = uint16(length)
 	}
 	for p.at(lexer.Dotted) {
 		if p.startsLine() && (p.atDeclaration() && p.peek() == lexer.Dotted && !p.atWord(".global") || p.atWord(".loc")) {
@@ -152,5 +152,5 @@ func (p *parser) labelOrInstruction(stmt *ast.Stmt) {
 		p.operands()
 	}
 	p.semicolon()
-	stmt.Kind, stmt.Parts = ast.Instruction, p.exprsSince(first)
+	return ast.Instruction, p.exprsSince(first), head
 }

@@ -119,20 +119,20 @@ func (p *parser) semicolon() {
 
 // A mark is a state of the parser that it can return to.
 type mark struct {
-	tok                      lexer.Token
-	prevEnd                  uint32
-	stmts, exprs, vars, fncs int
+	start, prevEnd            uint32
+	stmts, exprs, vars, funcs int
 }
 
-func (p *parser) mark() mark {
-	return mark{p.tok, p.prevEnd, len(p.Stmts), len(p.Exprs), len(p.Vars), len(p.Funcs)}
+func (p *parser) setMark(m *mark) {
+	m.start, m.prevEnd = p.tok.Start, p.prevEnd
+	m.stmts, m.exprs, m.vars, m.funcs = len(p.Stmts), len(p.Exprs), len(p.Vars), len(p.Funcs)
 }
 
 // rewind drops the nodes made since m and, unless the input is given up, reads on from there.
 func (p *parser) rewind(m *mark) {
-	p.Stmts, p.Exprs, p.Vars, p.Funcs = p.Stmts[:m.stmts], p.Exprs[:m.exprs], p.Vars[:m.vars], p.Funcs[:m.fncs]
+	p.Stmts, p.Exprs, p.Vars, p.Funcs = p.Stmts[:m.stmts], p.Exprs[:m.exprs], p.Vars[:m.vars], p.Funcs[:m.funcs]
 	if !p.stopped {
-		p.tok, p.prevEnd, p.failed = m.tok, m.prevEnd, false
+		p.tok, p.prevEnd, p.failed = lexer.Next(p.src, m.start), m.prevEnd, false
 	}
 }
 

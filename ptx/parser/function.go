@@ -19,7 +19,8 @@ func (p *parser) atFunction() bool {
 
 // function reads a declaration or, at module scope, a definition.
 func (p *parser) function(atModuleScope bool) ast.Range {
-	start := p.mark()
+	var start mark
+	p.setMark(&start)
 	fn := ast.Func{Linkage: p.linkage(), IsKernel: p.atWord(".entry")}
 	p.next()
 	if !fn.IsKernel {

@@ -12,7 +12,8 @@ import (
 func (p *parser) module() {
 	strayCode := false
 	for !p.atEnd() {
-		m := p.mark()
+		var m mark
+		p.setMark(&m)
 		// One lost brace strands a whole body here; its first instruction tells enough.
 		stray := p.at(lexer.Name) || p.at(lexer.At) || p.at(lexer.RightBrace) || p.at(lexer.LeftBrace)
 		p.failed = stray && strayCode
@@ -20,12 +21,12 @@ func (p *parser) module() {
 
 		kind, parts := p.item()
 		if !p.failed {
-			p.Items = append(p.Items, ast.Stmt{Kind: kind, Parts: parts, Span: p.since(m.tok.Start)})
+			p.Items = append(p.Items, ast.Stmt{Kind: kind, Parts: parts, Span: p.since(m.start)})
 			continue
 		}
 		p.rewind(&m)
 		p.skipItem()
-		p.Items = p.addBad(p.Items, m.tok.Start)
+		p.Items = p.addBad(p.Items, m.start)
 	}
 }
 

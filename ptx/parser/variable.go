@@ -41,11 +41,15 @@ func (p *parser) atDeclaration() bool {
 // declaration reads one or more variables that share a space and type.
 func (p *parser) declaration() ast.Range {
 	first := uint32(len(p.Vars))
-	common := ast.Var{Linkage: p.linkage()}
-	p.specifiers(&common)
-	for more := true; more; more = p.got(lexer.Comma) {
-		p.Vars = append(p.Vars, common)
-		p.declarator(&p.Vars[len(p.Vars)-1])
+	p.Vars = append(p.Vars, ast.Var{})
+	v := &p.Vars[first]
+	v.Linkage = p.linkage()
+	p.specifiers(v)
+	commonFlags := v.Flags
+	for p.declarator(v); p.got(lexer.Comma); p.declarator(v) {
+		p.Vars = append(p.Vars, *v)
+		v = &p.Vars[len(p.Vars)-1]
+		v.Flags = commonFlags
 	}
 	p.semicolon()
 	return ast.Range{First: first, Limit: uint32(len(p.Vars))}
