@@ -5,7 +5,7 @@ GORELEASER ?= $(or $(shell command -v goreleaser),$(GO) run github.com/gorelease
 VERSION ?=
 FUZZTIME ?= 10m
 
-# A static binary without urfave/cli's Markdown code starts a millisecond sooner, which is half of a typical run.
+# Without cgo and urfave/cli's Markdown code the program starts sooner, and start-up is most of a typical run.
 BUILD = CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-X nvptx-as/internal/command.release=$(VERSION)'
 ROOT = $(DESTDIR)$(PREFIX)
 

@@ -23,6 +23,9 @@ func (c *checker) runCheck(reading *instr.Reading) {
 		c.checkBranchTable()
 	case "allocaAlignment":
 		c.checkAllocaAlignment()
+	case "vectorMove":
+		c.checkVectorWidth(reading)
+		c.checkMove(reading)
 	case "vectorWidth":
 		c.checkVectorWidth(reading)
 	case "video":

@@ -97,7 +97,8 @@ func (c *checker) section(section *ast.Stmt) {
 }
 
 func (c *checker) isModifier(word string) bool {
-	if strings.HasPrefix(word, ".debug") {
+	// ptxas knows some modifiers with "::" only inside an opcode.
+	if strings.HasPrefix(word, ".debug") || strings.Contains(word, "::") {
 		return false
 	}
 	if c.modifiers == nil {

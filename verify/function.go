@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"nvptx-as/diag"
 	"nvptx-as/ptx/ast"
@@ -156,7 +157,7 @@ func (c *checker) checkBodiesExist() {
 	}
 }
 
-// takeFunctionAddress checks the use of a function's name as a value.
+// takeFunctionAddress applies the gates for a function's name as a value.
 func (c *checker) takeFunctionAddress(id ast.ExprID, sym symbol) {
 	span := c.ExprSpan(id)
 	if c.funcOf(sym).IsKernel {
@@ -164,7 +165,14 @@ func (c *checker) takeFunctionAddress(id ast.ExprID, sym symbol) {
 	} else {
 		c.require(isa.Since(21, 0), span, "the address of a function")
 	}
-	if c.Exprs[id].Flags&ast.HasOffset != 0 {
+}
+
+func (c *checker) functionOperand(id ast.ExprID, sym symbol) {
+	// ptxas gates the address in no other instruction.
+	if strings.HasPrefix(c.mnemonic, "mov.") {
+		c.takeFunctionAddress(id, sym)
+	}
+	if span := c.ExprSpan(id); c.Exprs[id].Flags&ast.HasOffset != 0 {
 		c.errorf(diag.Operand, span, "%s is a function, whose address takes no offset", c.quote(span))
 	}
 }

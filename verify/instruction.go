@@ -111,7 +111,7 @@ func (c *checker) resolveOperands(takesAddresses bool) (unresolved bool) {
 			sym = c.resolve(id)
 			unresolved = unresolved || sym.kind == undeclared
 			if sym.kind == function && takesAddresses {
-				c.takeFunctionAddress(id, sym)
+				c.functionOperand(id, sym)
 			}
 		}
 		c.symbols[id-parts.First] = sym

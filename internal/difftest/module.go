@@ -44,6 +44,7 @@ func module(h isa.Header, lines []string) string {
 		text.WriteString(".reg ." + name[1:] + " " + name + ";")
 	}
 	when(isa.Since(83, 70), ".reg .b128 %b128;")
+	when(isa.Since(60, 30), "places: .branchtargets place;")
 	text.WriteString("place:\n" + strings.Join(lines, "\n") + "\n}\n")
 	return text.String()
 }

@@ -73,6 +73,9 @@ func (g *generator) operand(operand *instr.Operand, varied bool) string {
 	case instr.Sink:
 		return "_"
 	case instr.Label:
+		if varied {
+			return "places"
+		}
 		return "place"
 	case instr.Value:
 	}

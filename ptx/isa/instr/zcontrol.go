@@ -28,7 +28,8 @@ var controlOpcodes = []Opcode{
 		{Slots: controlSlotead3f51d, Operands: controlOperandca9ace80, Ignored: controlstring53b86f56, Check: "move"},
 		{Slots: controlSlot8153fe87, Operands: controlOperand28f954e0, Ignored: controlstring53b86f56},
 		{Slots: controlSlotd9cde100, Operands: controlOperand12055302, Ignored: controlstring53b86f56, Check: "move"},
-		{Slots: controlSlotc2bd14d7, Operands: controlOperand2788fbf1, Ignored: controlstring53b86f56, Check: "vectorWidth"},
+		{Slots: controlSlotb6b56ded, Operands: controlOperand2788fbf1, Ignored: controlstring53b86f56, Check: "vectorMove"},
+		{Slots: controlSlotda6fed3a, Operands: controlOperand8ab35971, Ignored: controlstring53b86f56, Check: "vectorMove"},
 		{Slots: controlSlot80c1ed05, Operands: controlOperanda33d9cc7, Ignored: controlstring53b86f56},
 		{Slots: controlSlot06c9cd57, Operands: controlOperandd4160f82, Ignored: controlstring53b86f56},
 		{Slots: controlSlot63a5f1de, Operands: controlOperande547fd7c, Ignored: controlstring53b86f56},
@@ -81,6 +82,7 @@ var (
 	controlOperand5389b10f = []Operand{{Shapes: controlShaped9386a95}}
 	controlOperand69d0e4ae = []Operand{{Shapes: controlShapeb15a8d87}}
 	controlOperand6bb38bd0 = []Operand{{Out: true, Shapes: controlShapebe1eeb50}, {Shapes: controlShaped525f6c8}}
+	controlOperand8ab35971 = []Operand{{Out: true, Shapes: controlShapee1885f37}, {Shapes: controlShape779a85b9}}
 	controlOperand90d05357 = []Operand{{Shapes: controlShape3c90e9fd}}
 	controlOperanda33d9cc7 = []Operand{{Out: true, Shapes: controlShape2981bc93}, {Shapes: controlShape6f8dda94}}
 	controlOperandaa1c209b = []Operand{{Shapes: controlShapecd41f663}, {Shapes: controlShape7eba3e78}}
@@ -96,6 +98,7 @@ var (
 	controlShape3c90e9fd   = []Shape{{Kind: Constant, Range: &Range{24, 256, 8}}}
 	controlShape65ff4766   = []Shape{{Kind: Constant}}
 	controlShape6f8dda94   = []Shape{{Kind: Vector, Type: isa.B8, Count: []Term{{Op: '+', Value: 2}}}}
+	controlShape779a85b9   = []Shape{{Kind: Vector, Slot: 2, Count: []Term{{Op: '+', Slot: 1}}, Flags: Special}, {Slot: 2}}
 	controlShape7eba3e78   = []Shape{{Kind: Label}}
 	controlShape94acc6ba   = []Shape{{Kind: Vector, Slot: 1, Count: []Term{{Op: '+', Value: 1}}, Flags: Scalar | Special}, {Kind: Symbol, Flags: AnySpace}}
 	controlShapeaa307f9f   = []Shape{{Kind: Vector, Type: isa.B16, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Type: isa.B8, Count: []Term{{Op: '+', Value: 4}}}}
@@ -116,9 +119,10 @@ var (
 	controlSlot63a5f1de    = []Slot{{Words: controlWorda7c2abd3}}
 	controlSlot80c1ed05    = []Slot{{Words: controlWord25c254c2}}
 	controlSlot8153fe87    = []Slot{{Words: controlWorddc7fac9e}}
-	controlSlotc2bd14d7    = []Slot{{Words: controlWord07be6979}, {Words: controlWorde9bff225}}
+	controlSlotb6b56ded    = []Slot{{Words: controlWord07be6979}, {Words: controlWordf088c318}}
 	controlSlotc8a751ab    = []Slot{{Words: controlWorddbf5b0ef}, {Words: controlWordeb107bca}, {Words: controlWord6f6e8345}}
 	controlSlotd9cde100    = []Slot{{Words: controlWordf39bf6e0}}
+	controlSlotda6fed3a    = []Slot{{Words: controlWord07be6979}, {Words: controlWorddc7fac9e}}
 	controlSlotead3f51d    = []Slot{{Words: controlWord1f70c0d1}}
 	controlSlotebedf9ce    = []Slot{{Words: controlWord4b001d00}}
 	controlSlotf2dc62dd    = []Slot{{Words: controlWord345081fa}}
@@ -134,8 +138,8 @@ var (
 	controlWorda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
 	controlWorddbf5b0ef    = []Word{{Text: ".sync", Repeats: true}}
 	controlWorddc7fac9e    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
-	controlWorde9bff225    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
 	controlWordeb107bca    = []Word{{Text: ".aligned"}}
+	controlWordf088c318    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
 	controlWordf2c3079a    = []Word{{Text: ".uni", Repeats: true}}
 	controlWordf39bf6e0    = []Word{{Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
 	controlstring53b86f56  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode"}

@@ -33,10 +33,10 @@ var memoryOpcodes = []Opcode{
 		{Slots: memorySlotd75225ab, Operands: memoryOperand8fe7beb5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e},
 	}},
 	{"ld", []Form{
-		{Slots: memorySlot582aba8e, Operands: memoryOperand353ccfd7, Rules: memoryRuled4e26bd2, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlotb0a6aab9, Operands: memoryOperand353ccfd7, Rules: memoryRuled4e26bd2, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"ldu", []Form{
-		{Slots: memorySlot11d7a395, Operands: memoryOperandf4e3b329, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "vectorWidth"},
+		{Slots: memorySlot9d0f5ede, Operands: memoryOperandf4e3b329, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "vectorWidth"},
 	}},
 	{"mapa", []Form{
 		{Slots: memorySlot54d02b4a, Operands: memoryOperand86893bdc, Gates: []isa.Gate{{Version: 78, SM: 90}}, Ignored: memorystring3f25142e},
@@ -50,15 +50,15 @@ var memoryOpcodes = []Opcode{
 		{Slots: memorySlota8cbc918, Operands: memoryOperand7078e04f, Gates: []isa.Gate{{Version: 20, SM: 20}}, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st", []Form{
-		{Slots: memorySlot5cb4cbe0, Operands: memoryOperand6516266f, Rules: memoryRule53640738, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot394f2f2b, Operands: memoryOperand6516266f, Rules: memoryRule53640738, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st.async", []Form{
-		{Slots: memorySlot67fd169d, Operands: memoryOperanddd2a60b4, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
-		{Slots: memorySlot1a4ee6e5, Operands: memoryOperanda0b486cf, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot5a1da17e, Operands: memoryOperanddd2a60b4, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot904e3157, Operands: memoryOperanda0b486cf, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
 		{Slots: memorySlotb60ee299, Operands: memoryOperandcc4de2e9, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
 		{Slots: memorySlotd1f6716c, Operands: memoryOperand8c88e692, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
-		{Slots: memorySlot438e5851, Operands: memoryOperand8805829d, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
-		{Slots: memorySlot20de673c, Operands: memoryOperanda8a12d8e, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule729c53e6, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot59b1913d, Operands: memoryOperand8805829d, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRulec1d1c383, Ignored: memorystring3f25142e, Check: "memory"},
+		{Slots: memorySlot8e16553c, Operands: memoryOperanda8a12d8e, Gates: []isa.Gate{{Version: 81, SM: 90}}, Rules: memoryRule729c53e6, Ignored: memorystring3f25142e, Check: "memory"},
 	}},
 	{"st.bulk", []Form{
 		{Slots: memorySlot85d81abc, Operands: memoryOperandb1958f87, Gates: []isa.Gate{{Version: 86, SM: 100}}, Ignored: memorystring3f25142e, Check: "memory"},
@@ -123,21 +123,21 @@ var (
 	memoryShapeece526db   = []Shape{{Kind: Vector, Slot: 3, Count: []Term{{Op: '+', Slot: 2}}, Flags: Wider}}
 	memoryShapefa1a7afd   = []Shape{{Kind: Constant, Values: []int64{0}}}
 	memoryShapefa465dff   = []Shape{{Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}}
-	memorySlot11d7a395    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWordfa4e0f81}}
 	memorySlot1566b46a    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
-	memorySlot1a4ee6e5    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWordc782d62b}}
-	memorySlot20de673c    = []Slot{{Words: memoryWordf8cbaa9b, Optional: true}, {Words: memoryWord5f9905fc, Optional: true}, {Words: memoryWord6037a14c, Optional: true}, {Words: memoryWord734fc613, Optional: true}, {Words: memoryWord9bd2b142}}
-	memorySlot438e5851    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord9bd2b142}}
+	memorySlot394f2f2b    = []Slot{{Words: memoryWordd96c5026, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord7680d4bd, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWord1fc5b483}}
 	memorySlot54d02b4a    = []Slot{{Words: memoryWord51d76bdd, Optional: true}, {Words: memoryWord4f713ded}}
-	memorySlot582aba8e    = []Slot{{Words: memoryWordf28d6011, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWorda1d51264, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
-	memorySlot5cb4cbe0    = []Slot{{Words: memoryWordd96c5026, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWord7680d4bd, Optional: true}, {Words: memoryWordf360a9b5, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWordfa4e0f81}}
+	memorySlot59b1913d    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord60704500}}
+	memorySlot5a1da17e    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord07be6979}, {Words: memoryWord33d70395}}
 	memorySlot662374bc    = []Slot{{Words: memoryWord8378e757}, {Words: memoryWorda7c2abd3}}
 	memorySlot670f9765    = []Slot{{Words: memoryWord8ee8a7ef, Optional: true}, {Words: memoryWord41e00c99}}
-	memorySlot67fd169d    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord07be6979}, {Words: memoryWord2f697f05}}
 	memorySlot85d81abc    = []Slot{{Words: memoryWord9d0d60aa, Optional: true}}
+	memorySlot8e16553c    = []Slot{{Words: memoryWordf8cbaa9b, Optional: true}, {Words: memoryWord5f9905fc, Optional: true}, {Words: memoryWord6037a14c, Optional: true}, {Words: memoryWord734fc613, Optional: true}, {Words: memoryWord60704500}}
+	memorySlot904e3157    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord454b05db}}
+	memorySlot9d0f5ede    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord07be6979, Optional: true}, {Words: memoryWord1fc5b483}}
 	memorySlota8cbc918    = []Slot{{Words: memoryWord91b24599}}
 	memorySlotaa500efc    = []Slot{{Words: memoryWord28453fa7}, {Words: memoryWord2e64ad40, Optional: true}, {Words: memoryWorda7c2abd3}}
 	memorySlotaf762ea3    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord2dcd710e}}
+	memorySlotb0a6aab9    = []Slot{{Words: memoryWordf28d6011, Optional: true}, {Words: memoryWord523b9e40, Optional: true}, {Words: memoryWord79930fef, Optional: true}, {Words: memoryWorda1d51264, Optional: true}, {Words: memoryWord98325f16, Optional: true}, {Words: memoryWord360509e4, Optional: true}, {Words: memoryWord0a5f89e4, Optional: true}, {Words: memoryWord29b627cb, Optional: true}, {Words: memoryWord71e1fe18, Optional: true}, {Words: memoryWorda2432ce2, Optional: true}, {Words: memoryWordfd5b90c5, Optional: true}, {Words: memoryWord1fc5b483}}
 	memorySlotb60ee299    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWord6b67cd20}}
 	memorySlotbc392ab7    = []Slot{{Words: memoryWorda130c1b7, Optional: true}, {Words: memoryWord1c95c78b}}
 	memorySlotd1f6716c    = []Slot{{Words: memoryWord27f8d707, Optional: true}, {Words: memoryWord165aaf8a, Optional: true}, {Words: memoryWord3aa04225, Optional: true}, {Words: memoryWordec8a8893}}
@@ -150,24 +150,27 @@ var (
 	memoryWord0a5f89e4    = []Word{{Text: ".L1::evict_normal", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_unchanged", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_first", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::evict_last", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}, {Text: ".L1::no_allocate", Gates: []isa.Gate{{Version: 74, SM: 70}}, Value: 1}}
 	memoryWord165aaf8a    = []Word{{Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}}
 	memoryWord1c95c78b    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}}
+	memoryWord1fc5b483    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWord27f8d707    = []Word{{Text: ".weak"}, {Text: ".cluster"}}
 	memoryWord28453fa7    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}, {Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_last", Value: 2, Order: 3}, {Text: ".L2::evict_unchanged", Value: 2, Order: 3}}
 	memoryWord29b627cb    = []Word{{Text: ".L2::evict_normal", Value: 2, Order: 3}, {Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_last", Value: 2, Order: 3}}
 	memoryWord2dcd710e    = []Word{{Text: ".L2::evict_last", Value: 2, Order: 3}, {Text: ".L2::evict_normal", Value: 2, Order: 3}}
 	memoryWord2e64ad40    = []Word{{Text: ".L2::evict_first", Value: 2, Order: 3}, {Text: ".L2::evict_unchanged", Value: 2, Order: 3}}
-	memoryWord2f697f05    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord31374821    = []Word{{Text: ".shared::cta", Order: 2}}
+	memoryWord33d70395    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord345081fa    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}}
 	memoryWord360509e4    = []Word{{Text: ".nc", Gates: []isa.Gate{{Version: 31, SM: 32}}}}
 	memoryWord3a39fa47    = []Word{{Text: ".L1", Value: 1}, {Text: ".L2", Value: 2}}
 	memoryWord3aa04225    = []Word{{Text: ".mbarrier::complete_tx::bytes"}}
 	memoryWord41e00c99    = []Word{{Text: ".tensormap"}}
+	memoryWord454b05db    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 92}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWord4f713ded    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}}
 	memoryWord51d76bdd    = []Word{{Text: ".shared::cluster", Order: 2}}
 	memoryWord523b9e40    = []Word{{Text: ".cta"}, {Text: ".cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}}, {Text: ".gpu"}, {Text: ".sys"}}
 	memoryWord5e255461    = []Word{{Text: ".global", Order: 2}, {Text: ".local", Order: 2}}
 	memoryWord5f9905fc    = []Word{{Text: ".gpu"}, {Text: ".sys"}}
 	memoryWord6037a14c    = []Word{{Text: ".mmio"}}
+	memoryWord60704500    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord6b67cd20    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	memoryWord71e1fe18    = []Word{{Text: ".L2::cache_hint", Gates: []isa.Gate{{Version: 74, SM: 80}}, Value: 2}}
 	memoryWord734fc613    = []Word{{Text: ".global", Gates: []isa.Gate{{Version: 87, SM: 100}}, Order: 2}}
@@ -177,20 +180,17 @@ var (
 	memoryWord8ee8a7ef    = []Word{{Text: ".const", Order: 2}, {Text: ".param", Order: 2}}
 	memoryWord91b24599    = []Word{{Text: ".L1", Value: 1}}
 	memoryWord98325f16    = []Word{{Text: ".ca"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".lu"}, {Text: ".cv"}}
-	memoryWord9bd2b142    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}}
 	memoryWord9d0d60aa    = []Word{{Text: ".weak"}}
 	memoryWorda130c1b7    = []Word{{Text: ".global", Order: 2}}
 	memoryWorda1d51264    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Order: 2}, {Text: ".const[0]"}, {Text: ".const[1]", Gates: []isa.Gate{{Version: 15}}, Value: 1}, {Text: ".const[2]", Gates: []isa.Gate{{Version: 15}}, Value: 2}, {Text: ".const[3]", Gates: []isa.Gate{{Version: 15}}, Value: 3}, {Text: ".const[4]", Gates: []isa.Gate{{Version: 15}}, Value: 4}, {Text: ".const[5]", Gates: []isa.Gate{{Version: 15}}, Value: 5}, {Text: ".const[6]", Gates: []isa.Gate{{Version: 15}}, Value: 6}, {Text: ".const[7]", Gates: []isa.Gate{{Version: 15}}, Value: 7}, {Text: ".const[8]", Gates: []isa.Gate{{Version: 15}}, Value: 8}, {Text: ".const[9]", Gates: []isa.Gate{{Version: 15}}, Value: 9}, {Text: ".const[10]", Gates: []isa.Gate{{Version: 15}}, Value: 10}, {Text: ".param", Order: 2}, {Text: ".param::func", Gates: []isa.Gate{{Version: 83}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83}}, Order: 2}}
 	memoryWorda2432ce2    = []Word{{Text: ".L2::64B", Gates: []isa.Gate{{Version: 74, SM: 75}}, Value: 2}, {Text: ".L2::128B", Gates: []isa.Gate{{Version: 74, SM: 75}}, Value: 2}, {Text: ".L2::256B", Gates: []isa.Gate{{Version: 74, SM: 80}}, Value: 2}}
 	memoryWorda7c2abd3    = []Word{{Text: ".b64", Value: 64, Type: isa.B64, Order: 1}}
-	memoryWordc782d62b    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 92}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWordcc86f411    = []Word{{Text: ".global", Order: 2}, {Text: ".shared", Order: 2}, {Text: ".shared::cta", Gates: []isa.Gate{{Version: 78}}, Order: 2}, {Text: ".shared::cluster", Gates: []isa.Gate{{Version: 78, SM: 90}}, Order: 2}, {Text: ".local", Order: 2}, {Text: ".const", Gates: []isa.Gate{{Version: 31}}, Order: 2}, {Text: ".param", Gates: []isa.Gate{{Version: 77, SM: 70}}, Order: 2}, {Text: ".param::entry", Gates: []isa.Gate{{Version: 83, SM: 70}}, Order: 2}}
 	memoryWordd96c5026    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".release", Gates: []isa.Gate{{Version: 51, SM: 70}}}}
 	memoryWordec8a8893    = []Word{{Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Value: 64, Type: isa.F64, Order: 1}}
 	memoryWordf28d6011    = []Word{{Text: ".weak", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".volatile", Gates: []isa.Gate{{Version: 11}}}, {Text: ".relaxed", Gates: []isa.Gate{{Version: 51, SM: 70}}}, {Text: ".acquire", Gates: []isa.Gate{{Version: 51, SM: 70}}}}
 	memoryWordf360a9b5    = []Word{{Text: ".wb"}, {Text: ".cg"}, {Text: ".cs"}, {Text: ".wt"}}
 	memoryWordf8cbaa9b    = []Word{{Text: ".weak"}, {Text: ".release", Gates: []isa.Gate{{Version: 87}}}}
-	memoryWordfa4e0f81    = []Word{{Text: ".b8", Value: 8, Type: isa.B8, Order: 1}, {Text: ".s8", Value: 8, Type: isa.S8, Order: 1}, {Text: ".u8", Value: 8, Type: isa.U8, Order: 1}, {Text: ".b16", Value: 16, Type: isa.B16, Order: 1}, {Text: ".u16", Value: 16, Type: isa.U16, Order: 1}, {Text: ".s16", Value: 16, Type: isa.S16, Order: 1}, {Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".b64", Value: 64, Type: isa.B64, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}, {Text: ".f64", Gates: []isa.Gate{{SM: 13}}, Value: 64, Type: isa.F64, Order: 1}, {Text: ".b128", Gates: []isa.Gate{{Version: 83, SM: 70}}, Value: 128, Type: isa.B128, Order: 1}}
 	memoryWordfd5b90c5    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}, {Text: ".v8", Value: 8}}
 	memorystring3f25142e  = []string{".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal", ".acc::f16", ".acc::f32", ".b8x16", ".b6x16_p32", ".b4x16_p64", ".global_address", ".rank", ".box_dim", ".global_dim", ".global_stride", ".element_stride", ".elemtype", ".interleave_layout", ".swizzle_mode", ".swizzle_atomicity", ".fill_mode", ".b2"}
 )

@@ -9,8 +9,8 @@ var textureOpcodes = []Opcode{
 		{Slots: textureSlotf90bbb7c, Operands: textureOperand9106663f, Gates: []isa.Gate{{Version: 40, SM: 30}}, Ignored: texturestring3f25142e},
 	}},
 	{"suld.b", []Form{
-		{Slots: textureSlotea26eeb2, Operands: textureOperandf92ef747, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
-		{Slots: textureSlot1f02b5d5, Operands: textureOperand070812c0, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot582fbc6b, Operands: textureOperandf92ef747, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlotb57e2ff4, Operands: textureOperand070812c0, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"suq", []Form{
 		{Slots: textureSlot5f54633d, Operands: textureOperand5ad34d46, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring3f25142e, Check: "texture"},
@@ -22,12 +22,12 @@ var textureOpcodes = []Opcode{
 		{Slots: textureSlotc6c1d670, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule24747c10, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sust.b", []Form{
-		{Slots: textureSlotd5769bae, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
-		{Slots: textureSlot2c5b2359, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlotba7b763f, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlotf49d3c00, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sust.p", []Form{
-		{Slots: textureSlot7c2c3b72, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule3f5c4af1, Ignored: texturestring3f25142e, Check: "texture"},
-		{Slots: textureSlot61227bf5, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule3f5c4af1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot79367db7, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule3f5c4af1, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot41de5828, Operands: textureOperand32e3a7d5, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule3f5c4af1, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"tex", []Form{
 		{Slots: textureSlotf48234f3, Operands: textureOperand2b60848a, Rules: textureRule35690afa, Ignored: texturestringc236e31a, Check: "texture"},
@@ -111,27 +111,28 @@ var (
 	textureShapef818f294   = []Shape{{Type: isa.SurfRef}, {Type: isa.U64, Flags: NoConstant}}
 	textureSlot1ae69094    = []Slot{{Words: textureWordc11d708d}, {Words: textureWordc985e800}, {Words: textureWorda2b4d4c0}, {Words: textureWord843e547c}}
 	textureSlot1af1dfe2    = []Slot{{Words: textureWord6323b802}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
-	textureSlot1f02b5d5    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlot29221e47    = []Slot{{Words: textureWord031d683d}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
-	textureSlot2c5b2359    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
+	textureSlot41de5828    = []Slot{{Words: textureWord29611143}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord07be6979}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
 	textureSlot55cdf8fb    = []Slot{{Words: textureWord533c3739}, {Words: textureWord6618932c}}
+	textureSlot582fbc6b    = []Slot{{Words: textureWord29611143}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlot5d677599    = []Slot{{Words: textureWord16a606c1}, {Words: textureWord6618932c}}
 	textureSlot5f54633d    = []Slot{{Words: textureWord6c145dcb}, {Words: textureWord6618932c}}
 	textureSlot5f730b35    = []Slot{{Words: textureWordd7737d4b}, {Words: textureWord6618932c}}
-	textureSlot61227bf5    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord07be6979}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
-	textureSlot7c2c3b72    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
+	textureSlot79367db7    = []Slot{{Words: textureWord29611143}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
+	textureSlotb57e2ff4    = []Slot{{Words: textureWord29611143}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
+	textureSlotba7b763f    = []Slot{{Words: textureWord29611143}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlotc6c1d670    = []Slot{{Words: textureWordc11d708d}, {Words: textureWordc985e800}, {Words: textureWorde91dfd4a}, {Words: textureWord843e547c}}
-	textureSlotd5769bae    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlotd58f0ebe    = []Slot{{Words: textureWordcddad150}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord6819e88c}}
 	textureSlote0522cd0    = []Slot{{Words: textureWord01e65cde}, {Words: textureWord6618932c}}
-	textureSlotea26eeb2    = []Slot{{Words: textureWord72fe87bc}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlotf1124d2b    = []Slot{{Words: textureWord8ef1203b}, {Words: textureWord2d217627}, {Words: textureWord61d79f25}, {Words: textureWord6b67cd20}, {Words: textureWord6819e88c}}
 	textureSlotf48234f3    = []Slot{{Words: textureWord45c8f254}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
+	textureSlotf49d3c00    = []Slot{{Words: textureWord29611143}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlotf90bbb7c    = []Slot{{Words: textureWordde94ec87}}
 	textureWord01e65cde    = []Word{{Text: ".width"}, {Text: ".height"}, {Text: ".depth"}}
 	textureWord031d683d    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 4}, {Text: ".a1d", Gates: []isa.Gate{{Version: 23}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 23}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}}}}
 	textureWord07be6979    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}}
 	textureWord16a606c1    = []Word{{Text: ".force_unnormalized_coords"}}
+	textureWord29611143    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 3}, {Text: ".a1d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 2}, {Text: ".1d_buffer", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 1}, {Text: ".4d", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 4}}
 	textureWord2d217627    = []Word{{Text: ".2d", Value: 2}, {Text: ".a2d", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}, {Version: 43, SM: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}, {Version: 43, SM: 30}}}}
 	textureWord45c8f254    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 4}, {Text: ".a1d", Gates: []isa.Gate{{Version: 23}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 23}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}}}, {Text: ".2dms", Gates: []isa.Gate{{Version: 32, SM: 30}}, Value: 2}, {Text: ".a2dms", Gates: []isa.Gate{{Version: 32, SM: 30}}, Value: 2}}
 	textureWord47b1eb78    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}, {Text: ".f16", Gates: []isa.Gate{{Version: 42, SM: 53}}, Value: 16, Type: isa.F16, Order: 1}, {Text: ".f16x2", Gates: []isa.Gate{{Version: 42, SM: 53}}, Value: 16, Type: isa.F16x2, Order: 1}}
@@ -143,7 +144,6 @@ var (
 	textureWord6819e88c    = []Word{{Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	textureWord6b67cd20    = []Word{{Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	textureWord6c145dcb    = []Word{{Text: ".width"}, {Text: ".height"}, {Text: ".depth"}, {Text: ".channel_data_type", Gates: []isa.Gate{{Version: 21}}}, {Text: ".channel_order", Gates: []isa.Gate{{Version: 21}}}, {Text: ".array_size", Gates: []isa.Gate{{Version: 41}}}, {Text: ".memory_layout", Gates: []isa.Gate{{Version: 42}}}}
-	textureWord72fe87bc    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 3}, {Text: ".a1d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 2}}
 	textureWord843e547c    = []Word{{Text: ".trap"}, {Text: ".clamp", Gates: []isa.Gate{{Version: 20}}}, {Text: ".zero", Gates: []isa.Gate{{Version: 20}}}}
 	textureWord8ef1203b    = []Word{{Text: ".r"}, {Text: ".g"}, {Text: ".b"}, {Text: ".a"}}
 	textureWord988f47e3    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
