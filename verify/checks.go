@@ -43,7 +43,7 @@ func (c *checker) runCheck(reading *instr.Reading) {
 
 // checkMove looks at moves of an address.
 func (c *checker) checkMove(reading *instr.Reading) {
-	source, typ := c.operands[1], reading.Operands[0].Shapes[0].Type
+	source, typ := c.operands[1], reading.Operands[1].Shapes[0].Type
 	if c.Exprs[source].Kind == ast.Index {
 		source++
 	}

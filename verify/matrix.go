@@ -73,7 +73,8 @@ func (c *checker) checkMatrixElement(reading *instr.Reading, operand *instr.Oper
 	// From this target on, ptxas fails to generate code for a predicate as data.
 	const noPredicates = 90
 	isRead := !operand.Out || operand.In
-	kind, sym, fault := c.Exprs[id].Kind, c.symbolAt(id), ""
+	kind, sym := c.Exprs[id].Kind, c.symbolAt(id)
+	var fault string
 	switch {
 	case sym.typ == isa.Pred && (isRead && c.module.header.Target.SM >= noPredicates || isCopied(reading, operand)):
 		fault = "a predicate"

@@ -105,9 +105,11 @@ func (g *generator) form(op *instr.Opcode, form *instr.Form) {
 		g.headerNeighbours(s, reading)
 		g.modifierNeighbours(header, s, siblings, g.Effort >= 10 && n == len(turns)-1)
 		g.operandNeighbours(header, s)
+		oldest := g.headers[max(slices.IndexFunc(g.headers, reading.Allows), 0)]
 		for range g.Effort {
 			s.operands = g.operands(reading.Operands, true)
 			g.add(header, s)
+			g.add(oldest, s)
 			g.add(pick(g, g.headers), s)
 		}
 	}

@@ -68,7 +68,7 @@ func (o *Oracle) settle(h isa.Header, lines []string, open []int, verdicts []str
 			line, _ := strconv.Atoi(m[1]) // zero if there is none
 			if at := line - firstLine; at >= 0 && at < len(open) && verdicts[open[at]] == "" {
 				verdicts[open[at]] = m[3]
-			} else if i == 0 && status > 0 {
+			} else if i == 0 && status > 0 && m[3] != "Memory allocation failure" {
 				complaint = m[3]
 			}
 		}
@@ -97,9 +97,9 @@ func (o *Oracle) run(h isa.Header, lines []string) (string, int, error) {
 		args = append(args, "-c")
 	}
 	// On some input the full run never ends, and fills memory as it goes.
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, o.Path, args...)
+	cmd := exec.CommandContext(ctx, "sh", append([]string{"-c", `ulimit -v 700000 && exec "$0" "$@"`, o.Path}, args...)...)
 	cmd.Stdin = strings.NewReader(module(h, lines))
 	out, err := cmd.CombinedOutput()
 	if exit := new(exec.ExitError); err != nil && !errors.As(err, &exit) {

@@ -55,7 +55,7 @@ func (p *parser) constant(what string) {
 	p.addConstant(p.expression(what), start)
 }
 
-func (p *parser) addConstant(n number, start uint32) ast.ExprID {
+func (p *parser) addConstant(n number, start uint32) {
 	id := p.leaf(n.kind, start, max(start, p.prevEnd))
 	if n.kind == ast.Int {
 		p.setInt(id, int64(n.bits))
@@ -63,7 +63,6 @@ func (p *parser) addConstant(n number, start uint32) ast.ExprID {
 	if n.poisoned {
 		p.Exprs[id].Flags |= ast.Poisoned
 	}
-	return id
 }
 
 // integer reads an integer literal into a leaf, where the grammar takes no expression.

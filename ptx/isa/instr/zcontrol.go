@@ -35,7 +35,7 @@ var controlOpcodes = []Opcode{
 		{Slots: controlSlot63a5f1de, Operands: controlOperande547fd7c, Ignored: controlstring53b86f56},
 		{Slots: controlSlot3103c1be, Operands: controlOperandc9320f69, Ignored: controlstring53b86f56},
 		{Slots: controlSlot80c1ed05, Operands: controlOperandcd281df7, Ignored: controlstring53b86f56},
-		{Slots: controlSlot06c9cd57, Operands: controlOperand22947cb6, Ignored: controlstring53b86f56},
+		{Slots: controlSlot06c9cd57, Operands: controlOperand22947cb6, Ignored: controlstring53b86f56, Check: "move"},
 		{Slots: controlSlot63a5f1de, Operands: controlOperand6bb38bd0, Ignored: controlstring53b86f56},
 		{Slots: controlSlot3103c1be, Operands: controlOperand322ad4b5, Ignored: controlstring53b86f56},
 	}},

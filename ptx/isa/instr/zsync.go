@@ -81,22 +81,22 @@ var syncOpcodes = []Opcode{
 	}},
 	{"mbarrier.arrive", []Form{
 		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
-		{Slots: syncSlot0e85fd07, Operands: syncOperand52634c28, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand38ffcdac, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 		{Slots: syncSlotc9773937, Operands: syncOperandd4681529, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 		{Slots: syncSlot51b3c57a, Operands: syncOperanda10ed3e8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.arrive.expect_tx", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand42fda820, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.arrive_drop", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperande3823545, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
-		{Slots: syncSlot0e85fd07, Operands: syncOperand52634c28, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand34a38e39, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand38ffcdac, Gates: []isa.Gate{{Version: 78, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 		{Slots: syncSlotc9773937, Operands: syncOperandd4681529, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
-		{Slots: syncSlot51b3c57a, Operands: syncOperanda10ed3e8, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot51b3c57a, Operands: syncOperandd34ca034, Gates: []isa.Gate{{Version: 70, SM: 80}}, Rules: syncRulef23ae857, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.arrive_drop.expect_tx", []Form{
-		{Slots: syncSlot0e85fd07, Operands: syncOperand3d85ff54, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
+		{Slots: syncSlot0e85fd07, Operands: syncOperand42fda820, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 		{Slots: syncSlotc9773937, Operands: syncOperandf28402bf, Gates: []isa.Gate{{Version: 80, SM: 90}}, Rules: syncRule53909483, Ignored: syncstring3f25142e, Check: "sync"},
 	}},
 	{"mbarrier.complete_tx", []Form{
@@ -141,15 +141,17 @@ var (
 	syncOperand26c49d32 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShape713259e8}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperand2ba1f8d1 = []Operand{{Out: true, Shapes: syncShape36aa9d9f}}
 	syncOperand300421f9 = []Operand{{Out: true, Shapes: syncShapeb6624e0d}, {Out: true, In: true, Shapes: syncShapeb6624e0d}}
-	syncOperand3d85ff54 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
+	syncOperand34a38e39 = []Operand{{Out: true, Shapes: syncShapec6336fb3}, {Out: true, In: true, Shapes: syncShape5f28b6b1}}
+	syncOperand38ffcdac = []Operand{{Out: true, Shapes: syncShapec6336fb3}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116}}
+	syncOperand42fda820 = []Operand{{Out: true, Shapes: syncShapec6336fb3}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperand4a427912 = []Operand{{Out: true, Shapes: syncShape0a8019ac}, {Shapes: syncShape28bb3c0c}}
 	syncOperand4ae3791c = []Operand{{Out: true, Shapes: syncShapee7e904fe}, {Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}, {Shapes: syncShape0a8019ac}}
-	syncOperand52634c28 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116}}
 	syncOperand61343e7b = []Operand{{Out: true, Shapes: syncShapecd41f663}, {Shapes: syncShape713259e8}}
 	syncOperand6fc3c292 = []Operand{{Shapes: syncShapecd41f663}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperand90026351 = []Operand{{Out: true, Shapes: syncShape0a8019ac, Pair: &Operand{Out: true, Shapes: syncShape0a8019ac, Optional: true}}, {Shapes: syncShape5f28b6b1}, {Shapes: syncShapea0560007}, {Shapes: syncShapecd41f663, Optional: true}}
 	syncOperanda10ed3e8 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapef4225116}}
 	syncOperandc9421c74 = []Operand{{Shapes: syncShapefaaa6af6}, {Shapes: syncShape33a0f256}}
+	syncOperandd34ca034 = []Operand{{Out: true, Shapes: syncShapec6336fb3}, {Out: true, In: true, Shapes: syncShape158ff284}, {Shapes: syncShapef4225116}}
 	syncOperandd4681529 = []Operand{{Shapes: syncShaped19c2929}, {Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapef4225116, Optional: true}}
 	syncOperanddc1a58fa = []Operand{{Out: true, In: true, Shapes: syncShape5f28b6b1}, {Shapes: syncShapecd41f663}}
 	syncOperande3823545 = []Operand{{Out: true, Shapes: syncShape017a53f7}, {Out: true, In: true, Shapes: syncShape5f28b6b1}}
@@ -177,6 +179,7 @@ var (
 	syncShapea0560007   = []Shape{{Kind: Constant, Range: &Range{0, 1, 1}}, {Type: isa.U32, Flags: NoConstant}}
 	syncShapeb6624e0d   = []Shape{{Kind: Address, Type: isa.U32, Flags: AnySpace}, {Kind: Address, Slot: 1}}
 	syncShapec313b713   = []Shape{{Kind: Vector, Type: isa.B32, Count: []Term{{Op: '+', Value: 4}}}}
+	syncShapec6336fb3   = []Shape{{Type: isa.U64}, {Kind: Sink}}
 	syncShapecd41f663   = []Shape{{Type: isa.U32}}
 	syncShaped19c2929   = []Shape{{Kind: Sink}}
 	syncShapee7e904fe   = []Shape{{Slot: 2}}
