@@ -114,7 +114,7 @@ func (a *assembler) settleOptions(files cli.Args) (err error) {
 	case len(a.outputs) > 1:
 		return errors.New("-o is given more than once")
 	case files.Len() > 1:
-		return fmt.Errorf("the assembler takes one input, not %d; '%s lint' checks many", files.Len(), programName)
+		return fmt.Errorf("the assembler takes one input, not %d; %s", files.Len(), cmp.Or(commandHint(files.First()), "'"+programName+" lint' checks many"))
 	}
 	for _, name := range a.gpus {
 		// Any other -m is the host's, as in -march=native.
@@ -159,14 +159,22 @@ func (a *assembler) read(path string) (*diag.Source, fs.FileInfo, error) {
 
 func cannotRead(name string, err error) error {
 	message := fmt.Sprintf("cannot read '%s': %s", name, input.Reason(err))
+	if hint := commandHint(name); hint != "" {
+		message += "; " + hint
+	}
+	return errors.New(message)
+}
+
+// commandHint names the command that an input's name may be a slip for.
+func commandHint(name string) string {
+	if name == "help" {
+		return "did you mean '--help'?"
+	}
 	commands := []string{"--help", "--version"}
 	for _, c := range App().Commands {
 		commands = append(commands, c.Name)
 	}
-	if hint := diag.DidYouMean(name, commands); hint != "" || name == "help" {
-		message += "; " + cmp.Or(hint, "did you mean '--help'?")
-	}
-	return errors.New(message)
+	return diag.DidYouMean(name, commands)
 }
 
 // check reports all that is wrong with the module. If nothing is, it returns a function that says what was checked.
