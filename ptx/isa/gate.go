@@ -38,9 +38,6 @@ type Gate struct {
 // Since returns the gate of a feature that needs a version and, unless sm is zero, a target.
 func Since(version Version, sm uint16) Gate { return Gate{Version: version, SM: sm} }
 
-// IsZero reports whether g limits nothing.
-func (g Gate) IsZero() bool { return g.Version == 0 && g.SM == 0 && g.Only == nil }
-
 // Allows reports whether the feature may be used in a module with this header.
 func (g Gate) Allows(h Header) bool {
 	reached, covered := h.Version >= g.Version, g.Covers(h.Target)
