@@ -3,8 +3,7 @@ version: 2
 project_name: nvptx-as
 
 snapshot:
-  # A tagged commit gets its tag; any other says which commit it is.
-  version_template: '{{ if eq .Summary .Tag }}{{ .Version }}{{ else }}{{ .Version }}+git{{ .CommitTimestamp }}.{{ .ShortCommit }}{{ if .IsGitDirty }}.dirty{{ end }}{{ end }}'
+  version_template: '{{ .Env.VERSION }}'
 
 builds:
   - main: ./cmd/nvptx-as

@@ -1,8 +1,9 @@
 PREFIX ?= /usr/local
 GO ?= go
 GORELEASER ?= $(or $(shell command -v goreleaser),$(GO) run github.com/goreleaser/goreleaser/v2@v2.17.0)
-# Go records the commit or tag by itself. Set VERSION to build from a tree without git.
-VERSION ?=
+# The tag, with the commits since; or else the commit. Set VERSION to build from a tree without git.
+DESCRIBE = git --git-dir=.git describe --dirty 2>/dev/null
+VERSION ?= $(shell $(DESCRIBE) --tags | sed 's/^v//; s/-\([0-9]*\)-g/+\1.g/' | grep . || $(DESCRIBE) --always | sed 's/^/0.0.0+g/')
 FUZZTIME ?= 10m
 
 # Without cgo and urfave/cli's Markdown code the program starts sooner, and start-up is most of a typical run.
@@ -42,7 +43,7 @@ uninstall:
 		share/bash-completion/completions/nvptx-as share/zsh/site-functions/_nvptx-as share/fish/vendor_completions.d/nvptx-as.fish
 
 dist: share
-	$(GORELEASER) release --snapshot --clean
+	VERSION='$(or $(VERSION),0.0.0+unknown)' $(GORELEASER) release --snapshot --clean
 
 # docs/performance.md says which tools this needs, and how to name them.
 bench: all

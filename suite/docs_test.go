@@ -44,7 +44,7 @@ func TestInstallations(t *testing.T) {
 	repository, root, tools := copyOfRepository(t), t.TempDir(), []string{"PATH=" + os.Getenv("PATH")}
 	mustRun(t, repository, tools, "sh", "-ec", `git init -q && git add . && git -c user.name=test -c user.email=test@invalid commit -qm test && git tag v0.9.8
 		make install DESTDIR="$0/make" PREFIX=/opt
-		GOBIN="$0/go" go install ./cmd/nvptx-as
+		GOBIN="$0/go" go install -buildvcs=true ./cmd/nvptx-as
 		make dist
 		test $(ls dist/*.tar.gz dist/*.zip dist/*.deb | wc -l) = 8
 		arch=$(go env GOARCH)

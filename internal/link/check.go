@@ -16,6 +16,7 @@ import (
 func (p *Program) Check() []finding.Finding {
 	c := checker{Program: p, first: map[string]Place{}, live: p.liveSymbols()}
 	c.checkTargets()
+	c.checkKernelNames()
 	for _, m := range p.Modules {
 		c.checkConstData(m)
 		for place := range m.linked {
@@ -76,9 +77,41 @@ func (c *checker) checkAgreement(place Place) {
 	comesLate := place.Symbol().Linkage == ast.Common && isStrong(other) && !other.Symbol().HasInit && other.Module.Input < place.Module.Input
 	if place.Symbol().IsDefined && isStrong(place) || comesLate {
 		c.report(place.Module, diag.New(diag.MultipleDefinition, span, quotedName(place)+" is defined in two modules"), noteAt(other, "first defined here"))
-	} else if here, there := difference(place, other); here != there {
+	} else {
+		c.reportDifference(place, other, role)
+	}
+}
+
+// checkKernelNames follows the linker in holding a function against a private namesake
+// in an earlier module, if just one of the two is a kernel.
+func (c *checker) checkKernelNames() {
+	first := map[string]Place{}
+	for _, m := range c.Modules {
+		for i := range uint32(len(m.Symbols)) {
+			if m.Symbols[i].Kind == outline.Kernel {
+				first[m.Name(i)] = Place{}
+			}
+		}
+	}
+	for _, m := range c.Modules {
+		for i := range uint32(len(m.Symbols)) {
+			place, s := Place{m, i}, &m.Symbols[i]
+			switch other, isKernelName := first[place.Name()]; {
+			case !isKernelName:
+			case other.Module == nil:
+				first[place.Name()] = place
+			case other.Symbol().Linkage != ast.Static || s.Linkage == ast.Static || !s.IsFunc || !s.IsDefined:
+			case (other.Symbol().Kind == outline.Kernel) != (s.Kind == outline.Kernel):
+				c.reportDifference(place, other, "defined")
+			}
+		}
+	}
+}
+
+func (c *checker) reportDifference(place, other Place, role string) {
+	if here, there := difference(place, other); here != there {
 		message := fmt.Sprintf("%s is %s here, but %s in %s", quotedName(place), here, there, other.Module.Source.Name)
-		c.report(place.Module, diag.New(diag.SymbolMismatch, span, message), noteAt(other, role+" here as "+there))
+		c.report(place.Module, diag.New(diag.SymbolMismatch, place.Symbol().Span, message), noteAt(other, role+" here as "+there))
 	}
 }
 
