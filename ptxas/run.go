@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,9 @@ import (
 )
 
 const moduleName = "module.ptx"
+
+// mallocTunables give ptxas its heap in huge pages. Page faults are a third of its time for a small module.
+const mallocTunables = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"
 
 func (t *Tool) run(ctx context.Context, job Job) (*Result, error) {
 	gpus, err := t.GPUs(ctx)
@@ -125,7 +129,8 @@ func (t *Tool) execute(parent context.Context, tempFolder string, moduleSize int
 	buffer := &cappedBuffer{room: 4*megabyte + 4*int(moduleSize)}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = buffer, buffer, time.Second
 	if tempFolder != "" {
-		cmd.Env = append(os.Environ(), "TMPDIR="+tempFolder)
+		// Of two settings the later wins, so the user's own tunables do.
+		cmd.Env = slices.Concat([]string{mallocTunables}, os.Environ(), []string{"TMPDIR=" + tempFolder})
 	}
 	killWithChildren(cmd)
 

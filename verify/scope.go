@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nvptx-as/diag"
+	"nvptx-as/internal/bulk"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
 )
@@ -103,16 +104,14 @@ func (k key) number() (n uint32) {
 	return n
 }
 
-// reset empties the scope. Its room is reserved in one piece, as growing would double the peak memory.
+// reset empties the scope.
 func (s *scope) reset(src string, room int) {
 	s.truncate(0)
 	s.src = src
 	if s.buckets == nil {
 		s.buckets = make([]int32, initialBuckets)
 	}
-	if cap(s.entries) < room {
-		s.entries = make([]entry, 0, room)
-	}
+	s.entries = bulk.Reserve(s.entries, room)
 }
 
 func (s *scope) bucket(hash uint32) *int32 {

@@ -22,7 +22,7 @@ func goTool(t *testing.T, args ...string) string {
 
 // The layers of docs/architecture.md. A package imports only from those before its own.
 var layers = [][]string{
-	{"diag", "ptx/isa", "ptx/lexer", "internal/graph"},
+	{"diag", "ptx/isa", "ptx/lexer", "internal/graph", "internal/bulk"},
 	{"ptx/isa/instr", "ptx/ast", "ptxas", "internal/getopt", "internal/input"},
 	{"ptx/parser", "verify", "object"},
 	{"internal/finding", "internal/outline"},

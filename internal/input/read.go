@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"nvptx-as/diag"
+	"nvptx-as/internal/bulk"
 )
 
 // StdinName is how messages call standard input.
@@ -35,7 +36,7 @@ func readSized(r io.Reader, size int64) (string, error) {
 	if size > diag.MaxSourceSize {
 		return "", tooLarge()
 	}
-	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	buffer := bytes.NewBuffer(bulk.Reserve([]byte(nil), int(size)+bytes.MinRead))
 	_, err := buffer.ReadFrom(io.LimitReader(r, diag.MaxSourceSize+1))
 	return asText(buffer.Bytes(), err)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nvptx-as/diag"
+	"nvptx-as/internal/bulk"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/lexer"
 )
@@ -40,26 +41,17 @@ func ParseInto(file *ast.File, source *diag.Source) {
 }
 
 // reserve makes room for as many nodes as the punctuation of the text allows.
-// Growing a slice would double the peak memory, while pages that are never
-// touched cost nothing.
 func reserve(file *ast.File, src string) {
 	count := func(text string) int { return strings.Count(src, text) }
 	semicolons, commas, lines, braces, parens := count(";"), count(","), count("\n"), count("{"), count("(")
 	statements := semicolons + count(":") + count("@") + 2*braces
 	// Of the lines without such marks, .loc has the most nodes, which is three.
 	bare := min(max(lines-semicolons, 0), len(src)/8)
-	file.Items = withRoom(file.Items, semicolons+braces+bare)
-	file.Stmts = withRoom(file.Stmts, statements+bare)
-	file.Exprs = withRoom(file.Exprs, statements+commas+count("[")+2*parens+3*bare+bare/4)
-	file.Vars = withRoom(file.Vars, min(semicolons+commas+parens, len(src)/4))
-	file.Funcs = withRoom(file.Funcs, min(parens+braces, len(src)/8))
-}
-
-func withRoom[T ast.Stmt | ast.Expr | ast.Var | ast.Func](nodes []T, room int) []T {
-	if cap(nodes) >= room {
-		return nodes
-	}
-	return make([]T, 0, room)
+	file.Items = bulk.Reserve(file.Items, semicolons+braces+bare)
+	file.Stmts = bulk.Reserve(file.Stmts, statements+bare)
+	file.Exprs = bulk.Reserve(file.Exprs, statements+commas+count("[")+2*parens+3*bare+bare/4)
+	file.Vars = bulk.Reserve(file.Vars, min(semicolons+commas+parens, len(src)/4))
+	file.Funcs = bulk.Reserve(file.Funcs, min(parens+braces, len(src)/8))
 }
 
 type parser struct {
