@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"nvptx-as/diag"
+	"nvptx-as/internal/bulk"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
 )
@@ -106,7 +107,7 @@ func (c *checker) reset(file *ast.File, options Options) {
 		info.Globals, info.Uses = c.info.Globals[:0], c.info.Uses[:0]
 	}
 	if options.Record {
-		info.Uses = slices.Grow(info.Uses, len(file.Exprs))[:len(file.Exprs)]
+		info.Uses = bulk.Reserve(info.Uses, len(file.Exprs))[:len(file.Exprs)]
 		clear(info.Uses)
 	}
 	c.File, c.options, c.info = file, options, info

@@ -33,7 +33,7 @@ func (b *bench) time(j job) (cost, error) {
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
-	if err != nil && (!j.mayFail || cmd.ProcessState.ExitCode() != 1) {
+	if err != nil && (!j.mayFail || cmd.ProcessState.ExitCode() < 0) {
 		return cost{}, fmt.Errorf("%s: %w", strings.Join(j.args, " "), err)
 	}
 	return cost{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}, nil

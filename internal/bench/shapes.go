@@ -79,7 +79,7 @@ func (b *bench) everyShape(in *inputs) error {
 				return err
 			}
 			for i, command := range commands {
-				j := job{args: append([]string{b.ours}, strings.Fields(command+" "+path)...), mayFail: strings.HasSuffix(s.name, "errors") || command == "stack"}
+				j := job{args: append([]string{b.ours}, strings.Fields(command+" "+path)...), mayFail: strings.HasSuffix(s.name, "errors")}
 				c, peak, err := b.timeWithPeak(j)
 				if err != nil {
 					return err

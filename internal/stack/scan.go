@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"nvptx-as/internal/bulk"
 	"nvptx-as/internal/link"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
@@ -21,6 +22,7 @@ const (
 // [verify.Options.Record]. Compiler output needs arranging before ptxas takes it.
 func Scan(file *ast.File, info *verify.Info, linked *link.Module, needsArranging bool) *Module {
 	m := &Module{Module: linked, needsArranging: needsArranging, functions: make([]function, len(info.Globals))}
+	m.calls = bulk.Reserve(m.calls, strings.Count(file.Source.Text, "call"))
 	s := scanner{File: file, info: info, module: m, origins: file.Origins(), handedOverBy: make([]uint32, len(info.Globals))}
 	for symbol := range uint32(len(info.Globals)) {
 		if g := &info.Globals[symbol]; g.IsFunc && file.Funcs[g.Decl].HasBody {
