@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,8 +21,9 @@ type debugState struct {
 	labels     map[string]diag.Span // of all sections
 	hasSection bool
 	// Most modules inline nothing, so their positions are collected only once one does.
-	positions     map[[3]int64]bool
-	functionNames []ast.ExprID
+	positions map[[3]int64]bool
+	// functionName is the first label that a .loc gives as the name of an inlined function.
+	functionName diag.Span
 }
 
 func (c *checker) fileName(s *ast.Stmt) {
@@ -54,7 +56,7 @@ func (c *checker) loc(s *ast.Stmt) {
 			c.errorf(diag.DebugInfo, c.ExprSpan(s.Parts.First+inlinedAt), "no earlier .loc has the position %d %d %d", at[0], at[1], at[2])
 		}
 		if name := s.Parts.First + functionName; c.Exprs[name].Kind == ast.Name {
-			c.debug.functionNames = append(c.debug.functionNames, name)
+			c.debug.functionName = cmp.Or(c.debug.functionName, c.ExprSpan(name))
 		}
 	}
 	if c.debug.positions != nil {
@@ -149,12 +151,9 @@ func (c *checker) finishDebug() {
 	if c.module.debugTarget != (diag.Span{}) && !c.debug.hasSection {
 		c.errorf(diag.DebugInfo, c.module.debugTarget, "the target option debug needs a .section with debug information")
 	}
-	for _, id := range c.debug.functionNames {
-		span := c.ExprSpan(id)
-		if _, found := c.debug.labels[c.Text(span)]; !found && len(c.debug.files) > 0 && c.info.AddressSize == 64 {
-			c.errorf(diag.DebugInfo, span, "no section defines the label %s", c.quote(span))
-			return
-		}
+	// Whether ptxas minds a single missing label depends on the code that it generates.
+	if span := c.debug.functionName; span != (diag.Span{}) && c.debug.labels == nil && len(c.debug.files) > 0 && c.info.AddressSize == 64 {
+		c.errorf(diag.DebugInfo, span, "no section defines the label %s", c.quote(span))
 	}
 }
 

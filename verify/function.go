@@ -78,7 +78,7 @@ func (c *checker) signatureDifference(a, b *ast.Func) string {
 				return fmt.Sprintf("%s %d is %s, not %s", list.noun, i+1, DescribeType(c.File, x), DescribeType(c.File, y))
 			case x.Space != y.Space:
 				return fmt.Sprintf("%s %d is in %s, not %s", list.noun, i+1, x.Space, y.Space)
-			case x.Alignment() != y.Alignment():
+			case max(x.Alignment(), x.ElementSize()) != max(y.Alignment(), y.ElementSize()):
 				return fmt.Sprintf("%s %d is aligned to %d bytes, not %d", list.noun, i+1, x.Alignment(), y.Alignment())
 			}
 		}
@@ -149,7 +149,7 @@ func (c *checker) checkBodiesExist() {
 		return
 	}
 	for _, g := range c.info.Globals {
-		if g.IsFunc && !g.IsDefined && g.Linkage != ast.Extern {
+		if g.IsFunc && !g.IsDefined && g.Linkage != ast.Extern && !isa.IsDriverFunction(c.Text(g.Name(c.File))) {
 			name := g.Name(c.File)
 			c.report(diag.New(diag.MissingBody, name, c.quote(name)+" is declared but never defined").
 				WithHint("declare it .extern if another module defines it"))

@@ -3,8 +3,6 @@
 package link
 
 import (
-	"strings"
-
 	"nvptx-as/internal/outline"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/isa"
@@ -129,11 +127,5 @@ func IsProvided(place Place) bool {
 	if s := place.Symbol(); !s.IsFunc {
 		return s.Space == isa.Shared && s.Size == 0
 	}
-	switch name := place.Name(); name {
-	case "vprintf", "vfprintf", "malloc", "free", "__assertfail", "__profile":
-		return true
-	default:
-		// The cnp functions launch kernels from the device.
-		return strings.HasPrefix(name, "__cuda_syscall") || strings.HasPrefix(name, "cnp") && len(name) > 3 && name[3] >= 'A' && name[3] <= 'Z'
-	}
+	return isa.IsDriverFunction(place.Name())
 }

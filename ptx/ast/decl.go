@@ -101,7 +101,7 @@ func (f *File) SizeOf(v *Var) uint64 {
 // Members returns how many variables v declares: the count of a series, otherwise one.
 func (f *File) Members(v *Var) uint64 {
 	if v.Flags&IsSeries != 0 {
-		return uint64(f.Int(v.Shape.First))
+		return uint64(uint32(f.Int(v.Shape.First)))
 	}
 	return 1
 }

@@ -72,9 +72,9 @@ func (p *parser) integer(what string) ast.ExprID {
 	return id
 }
 
-// integer32 is [parser.integer] for the places where ptxas keeps 32 bits.
+// integer32 is [parser.integer] for the places where ptxas keeps 32 bits. It takes one from 2^63 up for negative, and so for small.
 func (p *parser) integer32(what string) {
-	if id := p.integer(what); uint64(p.Int(id)) > math.MaxUint32 {
+	if id := p.integer(what); p.Int(id) > math.MaxUint32 {
 		p.report(diag.New(diag.Constant, p.ExprSpan(id), what+" must be below 2^32"))
 	}
 }

@@ -16,10 +16,10 @@ var textureOpcodes = []Opcode{
 		{Slots: textureSlot5f54633d, Operands: textureOperand5ad34d46, Gates: []isa.Gate{{Version: 15}}, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sured.b", []Form{
-		{Slots: textureSlot1ae69094, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule8cee6890, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlot6cc211ea, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule8cee6890, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sured.p", []Form{
-		{Slots: textureSlotc6c1d670, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule24747c10, Ignored: texturestring3f25142e, Check: "texture"},
+		{Slots: textureSlotcbe33886, Operands: textureOperand889cf4be, Gates: []isa.Gate{{Version: 20, SM: 20}}, Rules: textureRule24747c10, Ignored: texturestring3f25142e, Check: "texture"},
 	}},
 	{"sust.b", []Form{
 		{Slots: textureSlotba7b763f, Operands: textureOperande2aa7721, Gates: []isa.Gate{{Version: 15}}, Rules: textureRule647d16a1, Ignored: texturestring3f25142e, Check: "texture"},
@@ -109,7 +109,6 @@ var (
 	textureShapee7e904fe   = []Shape{{Slot: 2}}
 	textureShapef006ee98   = []Shape{{Slot: 4}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 1}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 2}}}, {Kind: Vector, Slot: 4, Count: []Term{{Op: '+', Value: 4}}}}
 	textureShapef818f294   = []Shape{{Type: isa.SurfRef}, {Type: isa.U64, Flags: NoConstant}}
-	textureSlot1ae69094    = []Slot{{Words: textureWordc11d708d}, {Words: textureWordc985e800}, {Words: textureWorda2b4d4c0}, {Words: textureWord843e547c}}
 	textureSlot1af1dfe2    = []Slot{{Words: textureWord6323b802}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
 	textureSlot29221e47    = []Slot{{Words: textureWord031d683d}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord988f47e3}}
 	textureSlot41de5828    = []Slot{{Words: textureWord29611143}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord07be6979}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
@@ -118,10 +117,11 @@ var (
 	textureSlot5d677599    = []Slot{{Words: textureWord16a606c1}, {Words: textureWord6618932c}}
 	textureSlot5f54633d    = []Slot{{Words: textureWord6c145dcb}, {Words: textureWord6618932c}}
 	textureSlot5f730b35    = []Slot{{Words: textureWordd7737d4b}, {Words: textureWord6618932c}}
+	textureSlot6cc211ea    = []Slot{{Words: textureWordc11d708d}, {Words: textureWord28680967}, {Words: textureWorda2b4d4c0}, {Words: textureWord843e547c}}
 	textureSlot79367db7    = []Slot{{Words: textureWord29611143}, {Words: textureWordf360a9b5, Optional: true}, {Words: textureWord6618932c}, {Words: textureWord843e547c}}
 	textureSlotb57e2ff4    = []Slot{{Words: textureWord29611143}, {Words: textureWordf573cdfe, Optional: true}, {Words: textureWord07be6979}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
 	textureSlotba7b763f    = []Slot{{Words: textureWord29611143}, {Words: textureWord61a427a1, Optional: true}, {Words: textureWorddeb5f3e7}, {Words: textureWord843e547c}}
-	textureSlotc6c1d670    = []Slot{{Words: textureWordc11d708d}, {Words: textureWordc985e800}, {Words: textureWorde91dfd4a}, {Words: textureWord843e547c}}
+	textureSlotcbe33886    = []Slot{{Words: textureWordc11d708d}, {Words: textureWord28680967}, {Words: textureWorde91dfd4a}, {Words: textureWord843e547c}}
 	textureSlotd58f0ebe    = []Slot{{Words: textureWordcddad150}, {Words: textureWord07be6979}, {Words: textureWord47b1eb78}, {Words: textureWord6819e88c}}
 	textureSlote0522cd0    = []Slot{{Words: textureWord01e65cde}, {Words: textureWord6618932c}}
 	textureSlotf1124d2b    = []Slot{{Words: textureWord8ef1203b}, {Words: textureWord2d217627}, {Words: textureWord61d79f25}, {Words: textureWord6b67cd20}, {Words: textureWord6819e88c}}
@@ -132,6 +132,7 @@ var (
 	textureWord031d683d    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 4}, {Text: ".a1d", Gates: []isa.Gate{{Version: 23}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 23}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}}}}
 	textureWord07be6979    = []Word{{Text: ".v2", Value: 2}, {Text: ".v4", Value: 4}}
 	textureWord16a606c1    = []Word{{Text: ".force_unnormalized_coords"}}
+	textureWord28680967    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Gates: []isa.Gate{{Version: 30}}, Value: 3}, {Text: ".1d_buffer", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 1}, {Text: ".4d", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 4}}
 	textureWord29611143    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 3}, {Text: ".a1d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 30, SM: 20}}, Value: 2}, {Text: ".1d_buffer", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 1}, {Text: ".4d", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 4}}
 	textureWord2d217627    = []Word{{Text: ".2d", Value: 2}, {Text: ".a2d", Gates: []isa.Gate{{Version: 43, SM: 30}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}, {Version: 43, SM: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}, {Version: 43, SM: 30}}}}
 	textureWord45c8f254    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Value: 4}, {Text: ".a1d", Gates: []isa.Gate{{Version: 23}}, Value: 1}, {Text: ".a2d", Gates: []isa.Gate{{Version: 23}}, Value: 2}, {Text: ".cube", Gates: []isa.Gate{{Version: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}}}, {Text: ".2dms", Gates: []isa.Gate{{Version: 32, SM: 30}}, Value: 2}, {Text: ".a2dms", Gates: []isa.Gate{{Version: 32, SM: 30}}, Value: 2}}
@@ -149,7 +150,6 @@ var (
 	textureWord988f47e3    = []Word{{Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".f32", Value: 32, Type: isa.F32, Order: 1}}
 	textureWorda2b4d4c0    = []Word{{Text: ".b32", Value: 32, Type: isa.B32, Order: 1}, {Text: ".u32", Value: 32, Type: isa.U32, Order: 1}, {Text: ".s32", Value: 32, Type: isa.S32, Order: 1}, {Text: ".u64", Value: 64, Type: isa.U64, Order: 1}, {Text: ".s64", Value: 64, Type: isa.S64, Order: 1}}
 	textureWordc11d708d    = []Word{{Text: ".add"}, {Text: ".min"}, {Text: ".max"}, {Text: ".and"}, {Text: ".or"}}
-	textureWordc985e800    = []Word{{Text: ".1d", Value: 1}, {Text: ".2d", Value: 2}, {Text: ".3d", Gates: []isa.Gate{{Version: 30}}, Value: 3}}
 	textureWordcddad150    = []Word{{Text: ".cube", Gates: []isa.Gate{{Version: 30}}}, {Text: ".acube", Gates: []isa.Gate{{Version: 30, SM: 20}}}}
 	textureWordd7737d4b    = []Word{{Text: ".filter_mode"}, {Text: ".addr_mode_0"}, {Text: ".addr_mode_1", Value: 1}, {Text: ".addr_mode_2", Value: 2}}
 	textureWordde94ec87    = []Word{{Text: ".texref", Type: isa.TexRef}, {Text: ".samplerref", Type: isa.SamplerRef}, {Text: ".surfref", Type: isa.SurfRef}}
