@@ -5,6 +5,8 @@ GORELEASER ?= $(or $(shell command -v goreleaser),$(GO) run github.com/gorelease
 DESCRIBE = git --git-dir=.git describe --dirty 2>/dev/null
 VERSION ?= $(shell $(DESCRIBE) --tags | sed 's/^v//; s/-\([0-9]*\)-g/+\1.g/' | grep . || $(DESCRIBE) --always | sed 's/^/0.0.0+g/')
 FUZZTIME ?= 10m
+# By default a fuzzer spends most of its time on shortening the inputs that reach new code.
+FUZZFLAGS = -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
 # Without cgo and urfave/cli's Markdown code the program starts sooner, and start-up is most of a typical run.
 BUILD = CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-X nvptx-as/internal/command.release=$(VERSION)'
@@ -50,11 +52,11 @@ bench: all
 	$(GO) run ./internal/bench $(BENCHFLAGS)
 
 fuzz:
-	$(GO) test ./ptx/lexer -run '^$$' -fuzz Scan -fuzztime $(FUZZTIME)
-	$(GO) test ./ptx/parser -run '^$$' -fuzz Parse -fuzztime $(FUZZTIME)
-	$(GO) test ./object -run '^$$' -fuzz Write -fuzztime $(FUZZTIME)
-	$(GO) test ./verify -run '^$$' -fuzz Check -fuzztime $(FUZZTIME)
-	$(GO) test ./internal/input -run '^$$' -fuzz Modules -fuzztime $(FUZZTIME)
+	$(GO) test ./ptx/lexer -run '^$$' -fuzz Scan $(FUZZFLAGS)
+	$(GO) test ./ptx/parser -run '^$$' -fuzz Parse $(FUZZFLAGS)
+	$(GO) test ./object -run '^$$' -fuzz Write $(FUZZFLAGS)
+	$(GO) test ./verify -run '^$$' -fuzz Check $(FUZZFLAGS)
+	$(GO) test ./internal/input -run '^$$' -fuzz Modules $(FUZZFLAGS)
 
 clean:
 	rm -rf bin build dist

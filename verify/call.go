@@ -184,7 +184,7 @@ func (c *checker) argumentFault(id ast.ExprID, formal *ast.Var, isResult bool) s
 	case actual.IsArray() != formal.IsArray(), size != wanted && wanted != 0,
 		!actual.IsArray() && actual.Lanes == formal.Lanes && !registerFits(actual.Type, formal.Type, fromInstruction):
 		return "of type " + DescribeType(c.File, formal)
-	case actual.Alignment() != formal.Alignment():
+	case !sameAlignment(actual, formal):
 		return fmt.Sprintf("aligned to %d bytes, not %d", formal.Alignment(), actual.Alignment())
 	}
 	return ""

@@ -78,9 +78,7 @@ func (c *checker) section(section *ast.Stmt) {
 	c.require(isa.Since(20, 0), c.Keyword(section), ".section")
 	c.debug.hasSection = true
 	name := lexer.Next(c.Source.Text, c.Keyword(section).End)
-	if span := (diag.Span{Start: name.Start, End: name.End}); c.isModifier(c.Text(span)) {
-		c.errorf(diag.DebugInfo, span, "%s is a modifier, and so cannot name a section", c.quote(span))
-	}
+	c.checkSectionName(diag.Span{Start: name.Start, End: name.End})
 	for id := section.Parts.First; id < section.Parts.Limit; id++ {
 		s := &c.Stmts[id]
 		if s.Kind == ast.Data {
@@ -98,16 +96,18 @@ func (c *checker) section(section *ast.Stmt) {
 	}
 }
 
-func (c *checker) isModifier(word string) bool {
+func (c *checker) checkSectionName(span diag.Span) {
+	word := c.Text(span)
 	// ptxas knows some modifiers with "::" only inside an opcode.
-	if strings.HasPrefix(word, ".debug") || strings.Contains(word, "::") {
-		return false
+	if !strings.HasPrefix(word, ".") || strings.HasPrefix(word, ".debug") || strings.Contains(word, "::") {
+		return
 	}
 	if c.modifiers == nil {
 		c.modifiers = instr.Modifiers()
 	}
-	_, found := slices.BinarySearch(c.modifiers, word)
-	return found
+	if _, found := slices.BinarySearch(c.modifiers, word); found {
+		c.errorf(diag.DebugInfo, span, "%s is a modifier, and so cannot name a section", c.quote(span))
+	}
 }
 
 func (c *checker) sectionData(s *ast.Stmt) {
@@ -120,10 +120,8 @@ func (c *checker) sectionData(s *ast.Stmt) {
 	if typ == isa.B16 {
 		c.require(isa.Since(60, 0), keyword, ".b16 in a section")
 	}
-	lowest, highest := int64(math.MinInt64)>>(64-typ.Bits()), int64(math.MaxInt64)
-	if typ.Bits() < 32 {
-		highest = 1<<typ.Bits() - 1
-	}
+	// Of a positive number, ptxas looks at the low 32 bits.
+	lowest, highest := int64(math.MinInt64)>>(64-typ.Bits()), uint32(1)<<typ.Bits()-1
 	for id := range c.Each(s.Parts) {
 		switch e := &c.Exprs[id]; {
 		case e.Kind == ast.Int:
@@ -131,8 +129,8 @@ func (c *checker) sectionData(s *ast.Stmt) {
 			if negative {
 				c.require(isa.Since(75, 0), c.ExprSpan(id), "a negative number in a section")
 			}
-			if value := c.Int(id); negative && value < lowest || value > highest {
-				c.errorf(diag.DebugInfo, c.ExprSpan(id), "%d does not fit %s", value, typ)
+			if value := c.Int(id); negative && value < lowest || !negative && uint32(value) > highest {
+				c.errorf(diag.DebugInfo, c.ExprSpan(id), "%s does not fit %s", c.ExprText(id), typ)
 			}
 		case typ.Bits() < 32:
 			c.errorf(diag.DebugInfo, c.ExprSpan(id), "a label needs .b32 or .b64, not %s", typ)
@@ -140,6 +138,8 @@ func (c *checker) sectionData(s *ast.Stmt) {
 			c.require(isa.Since(75, 0), c.ExprSpan(id), "a difference of labels")
 		case e.Flags&ast.HasOffset != 0:
 			c.require(isa.Since(32, 0), c.ExprSpan(id), "a label with an offset")
+		default:
+			c.checkSectionName(c.ExprSpan(id))
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (c *checker) signatureDifference(a, b *ast.Func) string {
 				return fmt.Sprintf("%s %d is %s, not %s", list.noun, i+1, DescribeType(c.File, x), DescribeType(c.File, y))
 			case x.Space != y.Space:
 				return fmt.Sprintf("%s %d is in %s, not %s", list.noun, i+1, x.Space, y.Space)
-			case max(x.Alignment(), x.ElementSize()) != max(y.Alignment(), y.ElementSize()):
+			case !sameAlignment(x, y):
 				return fmt.Sprintf("%s %d is aligned to %d bytes, not %d", list.noun, i+1, x.Alignment(), y.Alignment())
 			}
 		}
@@ -94,6 +94,11 @@ func (c *checker) signatureDifference(a, b *ast.Func) string {
 		}
 	}
 	return ""
+}
+
+// sameAlignment takes an alignment below the natural one for that, as ptxas does.
+func sameAlignment(a, b *ast.Var) bool {
+	return max(a.Alignment(), a.ElementSize()) == max(b.Alignment(), b.ElementSize())
 }
 
 func (c *checker) alias(s *ast.Stmt) {
@@ -157,13 +162,16 @@ func (c *checker) checkBodiesExist() {
 	}
 }
 
-// takeFunctionAddress applies the gates for a function's name as a value.
+// takeFunctionAddress checks the use of a function's name as a value.
 func (c *checker) takeFunctionAddress(id ast.ExprID, sym symbol) {
 	span := c.ExprSpan(id)
 	if c.funcOf(sym).IsKernel {
 		c.require(isa.Since(31, 35), span, "the address of a kernel")
 	} else {
 		c.require(isa.Since(21, 0), span, "the address of a function")
+		if !c.info.Globals[sym.index].IsDefined {
+			c.checkABI(c.funcOf(sym), span)
+		}
 	}
 }
 

@@ -69,7 +69,7 @@ func (c *checker) checkFuncParam(v *ast.Var, fn *ast.Func, isPrototype bool) {
 }
 
 // checkABI reports the narrow parameters and results that the calling
-// convention lacks. They matter once the function is defined, or called at a place.
+// convention lacks. They matter once the function is defined, or used at a place.
 func (c *checker) checkABI(fn *ast.Func, call diag.Span) {
 	if !c.linksSeparately() {
 		return

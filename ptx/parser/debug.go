@@ -86,6 +86,9 @@ func (p *parser) dataLine() {
 	for more := true; more; more = p.got(lexer.Comma) {
 		start := p.tok.Start
 		negative := p.got(lexer.Minus)
+		if p.atWord("WARP_SZ") {
+			p.expected("a plain number")
+		}
 		value := int64(p.literal("a number"))
 		if negative {
 			value = -value
