@@ -46,7 +46,10 @@ func (t *Tool) cachedGPUs() []isa.Target {
 
 func (t *Tool) cacheGPUs() {
 	path, stamp, usable := t.cacheEntry()
-	if usable && t.gpus != nil && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
+	if usable && t.gpus != nil {
+		// Unlike os.MkdirAll, this leaves a missing home folder missing. If a step fails, there is no cache.
+		folder := filepath.Dir(path)
+		_, _ = os.Mkdir(filepath.Dir(folder), 0o700), os.Mkdir(folder, 0o755)
 		_ = os.WriteFile(path, []byte(stamp+strings.Trim(fmt.Sprint(t.gpus), "[]")+cacheEnd), 0o644)
 	}
 }

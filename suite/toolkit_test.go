@@ -4,6 +4,7 @@ package suite
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -59,6 +60,19 @@ func TestRealPtxas(t *testing.T) {
 			t.Errorf("%s: %s", release, r.stderr)
 		}
 	}
+}
+
+func TestCacheNeedsAHome(t *testing.T) {
+	home := filepath.Join(t.TempDir(), "home")
+	assemble := func() {
+		mustRun(t, "", []string{"HOME=" + home, "XDG_CACHE_HOME="}, binary(t), "--ptxas="+cudaTool(t, "13.2", "ptxas"), "../examples/saxpy.ptx")
+	}
+	assemble()
+	if err := os.Mkdir(home, 0o755); err != nil {
+		t.Fatalf("the missing home folder was made: %v", err)
+	}
+	assemble()
+	glob(t, filepath.Join(home, ".cache", "nvptx-as", "ptxas-*"))
 }
 
 func registerList(n int) string {
