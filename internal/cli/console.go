@@ -90,6 +90,9 @@ func (c *console) sayOmissions(tally *driver.Tally) {
 	c.clearProgress()
 	for _, omission := range tally.PassedOver {
 		c.say(omissionLine(omission))
+		if omission.Kernels != nil {
+			c.say(kernelsLine(omission.Kernels))
+		}
 	}
 }
 

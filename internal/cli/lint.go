@@ -98,7 +98,7 @@ func (l *linter) run(c *cli.Context, passes ...driver.Pass) (err error) {
 	// What was found before a failure is still reported, in a whole document.
 	failure := run.Walk(c.Context, inputs, passes...)
 	verdict, err := run.Finish()
-	err = cmp.Or(failure, err, out.reporter.Close())
+	err = cmp.Or(failure, err, out.reporter.Close(run.Tally.KernelsPassedOver()...))
 	out.summarise(&run.Tally)
 	return cmp.Or(err, statusOf(verdict))
 }

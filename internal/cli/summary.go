@@ -2,8 +2,10 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"nvptx-as/internal/analysis/finding"
 	"nvptx-as/internal/base/wording"
 	"nvptx-as/internal/driver"
 )
@@ -40,4 +42,22 @@ func omissionLine(o driver.Omission) string {
 		parts = append(parts, names)
 	}
 	return "passed over " + strings.Join(parts, " in ") + separator + o.Reason
+}
+
+// kernelsLine returns the line below that of an omission, which names its first kernels as --kernel takes them.
+func kernelsLine(kernels []finding.PassedOver) string {
+	const mostNames = 3
+	var names []string
+	for i, kernel := range kernels {
+		name := wording.Quote(finding.Demangle(kernel.Symbol))
+		switch {
+		case slices.Contains(names, name):
+		case len(names) == mostNames:
+			return fmt.Sprintf("  for --kernel: %s and %d more, which --format=json lists",
+				strings.Join(names, ", "), len(kernels)-i)
+		default:
+			names = append(names, name)
+		}
+	}
+	return "  for --kernel: " + strings.Join(names, ", ")
 }

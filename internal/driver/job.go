@@ -1,6 +1,8 @@
 package driver
 
 import (
+	"strings"
+
 	"nvptx-as/diag"
 	"nvptx-as/internal/analysis/finding"
 	"nvptx-as/internal/input"
@@ -87,8 +89,15 @@ func (j *Job) Checked(n int, noun string) { j.tally.addChecked(Count{n, noun}) }
 // PassOver notes that something of the job's item was not checked. With a zero count it is the whole item.
 func (j *Job) PassOver(what Count, reason string) { j.passOverIn(j.place.Name, what, reason) }
 
-func (j *Job) passOverIn(name string, what Count, reason string) {
-	omission := Omission{Count: what, Reason: reason}
+// passOverKernel is [Job.PassOver] for a kernel, or for something in it.
+func (j *Job) passOverKernel(symbol string, what Count, reason string) {
+	// The copy lets the module's text be freed.
+	kernel := finding.PassedOver{File: j.place.Name, Symbol: strings.Clone(symbol), Reason: reason}
+	j.passOverIn(j.place.Name, what, reason, kernel)
+}
+
+func (j *Job) passOverIn(name string, what Count, reason string, kernels ...finding.PassedOver) {
+	omission := Omission{Count: what, Reason: reason, Kernels: kernels}
 	if name != "" {
 		omission.Names, omission.Items = []string{name}, 1
 	}

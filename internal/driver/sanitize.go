@@ -6,7 +6,6 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"nvptx-as/internal/analysis/finding"
@@ -60,12 +59,10 @@ func (s *sanitizer) visit(u *Unit) Visitor {
 			survey.Add(body)
 		},
 		Checked: func(ctx context.Context) {
-			left, reason := survey.Kernels(), "in a module with errors"
-			if u.IsValid && left > 0 {
-				left, reason = left-s.runKernels(ctx, u, &survey), "not run: the module's work is used up"
-			}
-			if left > 0 {
-				u.PassOver(Count{left, "kernel"}, reason)
+			if n := survey.Kernels(); n > 0 && u.IsValid {
+				s.runKernels(ctx, u, &survey)
+			} else if n > 0 {
+				u.PassOver(Count{n, "kernel"}, "in a module with errors")
 			}
 		},
 	}
@@ -82,7 +79,7 @@ func passOverSource(job *Job, source *input.Source) {
 func (s *sanitizer) selects(kernel *decoded.Body) bool {
 	symbol, isSelected := kernel.Text(kernel.Name), len(s.Kernels) == 0
 	for i, part := range s.Kernels {
-		if strings.Contains(symbol, part) || strings.Contains(finding.DemangleWhole(symbol), part) {
+		if finding.IsPartOfName(part, symbol) {
 			s.isFound[i].Store(true)
 			isSelected = true
 		}

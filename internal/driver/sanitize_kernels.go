@@ -24,13 +24,12 @@ type kernelRun struct {
 	templates hazards.Templates
 	batch     []*decoded.Body
 	workLeft  int
-	done      int
 	found     []hazards.Finding
 }
 
-// runKernels runs as many kernels as the allowance lasts for, and returns their number.
+// runKernels runs as many kernels as the allowance lasts for.
 // They are decoded anew, a batch at a time: to keep them all would take many times the module's size.
-func (s *sanitizer) runKernels(ctx context.Context, u *Unit, survey *hazards.Survey) int {
+func (s *sanitizer) runKernels(ctx context.Context, u *Unit, survey *hazards.Survey) {
 	var callees []*decoded.Body
 	if isNeeded := survey.Callees(u.Info); isNeeded != nil {
 		u.decodeInOrder(func(body *decoded.Body) {
@@ -44,7 +43,11 @@ func (s *sanitizer) runKernels(ctx context.Context, u *Unit, survey *hazards.Sur
 		templates: hazards.Templates{}, workLeft: survey.Allowance(),
 	}
 	u.decodeInOrder(func(body *decoded.Body) {
-		if !body.IsKernel || r.workLeft <= 0 || ctx.Err() != nil || !s.selects(body) {
+		if !body.IsKernel || ctx.Err() != nil || !s.selects(body) {
+			return
+		}
+		if r.workLeft <= 0 {
+			u.passOverKernel(body.Text(body.Name), Count{1, "kernel"}, "not run: the module's work is used up")
 			return
 		}
 		// A huge one ends its batch, and so needs no copy.
@@ -59,7 +62,6 @@ func (s *sanitizer) runKernels(ctx context.Context, u *Unit, survey *hazards.Sur
 	})
 	r.runBatch()
 	u.reportHazards(r.found)
-	return r.done
 }
 
 func (u *Unit) decodeInOrder(visit func(*decoded.Body)) {
@@ -78,30 +80,31 @@ func (r *kernelRun) runBatch() {
 		})
 	}
 	running.Wait()
-	for _, report := range reports[:len(r.batch)] {
+	for i, report := range reports[:len(r.batch)] {
 		r.workLeft, r.found = r.workLeft-report.Work, append(r.found, report.Findings...)
-		r.unit.countKernel(report)
+		r.unit.countKernel(r.batch[i].Text(r.batch[i].Name), report)
 	}
-	r.done, r.batch = r.done+len(r.batch), r.batch[:0]
+	r.batch = r.batch[:0]
 }
 
-func (u *Unit) countKernel(report hazards.Report) {
+func (u *Unit) countKernel(symbol string, report hazards.Report) {
 	const cooperative = "shared-memory or barrier instruction"
+	kernel := Count{1, "kernel"}
 	if report.Ran {
 		u.Checked(1, "kernel")
 		u.Checked(report.Reached, cooperative)
 	}
 	switch {
 	case !report.Ran:
-		u.PassOver(Count{1, "kernel"}, "not run: "+string(report.Obstacle))
+		u.passOverKernel(symbol, kernel, "not run: "+string(report.Obstacle))
 	case report.Obstacle != "":
-		u.PassOver(Count{1, "kernel"}, "run only up to "+string(report.Obstacle))
+		u.passOverKernel(symbol, kernel, "run only up to "+string(report.Obstacle))
 	}
 	if report.IsUndecided {
-		u.PassOver(Count{1, "kernel"}, "undecided, as a fault may come from a wrong guess; try --block and --arg")
+		u.passOverKernel(symbol, kernel, "undecided, as a fault may come from a wrong guess; try --block and --arg")
 	}
 	if missed := report.Cooperative - report.Reached; missed > 0 {
-		u.PassOver(Count{missed, cooperative}, "not reached by any run")
+		u.passOverKernel(symbol, Count{missed, cooperative}, "not reached by any run")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nvptx-as/diag"
+	"nvptx-as/internal/analysis/finding"
 )
 
 // Verdict is how a run ends.
@@ -44,6 +45,8 @@ type Omission struct {
 	Items int
 	Names []string
 	last  string // so that the parts of one file count as one item
+	// Kernels are all that are concerned, if they can be checked one by one.
+	Kernels []finding.PassedOver
 }
 
 func (t *Tally) count(code diag.Code, severity diag.Severity, n int) {
@@ -89,6 +92,7 @@ func (t *Tally) addOmission(o Omission) {
 	known := &t.PassedOver[at]
 	known.N += o.N
 	known.Items += o.Items
+	known.Kernels = append(known.Kernels, o.Kernels...)
 	for _, name := range o.Names {
 		switch {
 		case name == known.last || slices.Contains(known.Names, name):
@@ -98,6 +102,14 @@ func (t *Tally) addOmission(o Omission) {
 		}
 		known.last = name
 	}
+}
+
+// KernelsPassedOver returns those of all omissions.
+func (t *Tally) KernelsPassedOver() (kernels []finding.PassedOver) {
+	for _, o := range t.PassedOver {
+		kernels = append(kernels, o.Kernels...)
+	}
+	return kernels
 }
 
 func (t *Tally) verdict() Verdict {

@@ -28,6 +28,15 @@ func Demangle(symbol string) string {
 // DemangleWhole is [Demangle] without the shortening.
 func DemangleWhole(symbol string) string { return demangled(symbol) }
 
+// IsPartOfName reports whether a text is in a symbol, in its whole name, or in the shortened one that reports show.
+func IsPartOfName(text, symbol string) bool {
+	if strings.Contains(symbol, text) {
+		return true
+	}
+	whole := DemangleWhole(symbol)
+	return strings.Contains(whole, text) || len(whole) > longestName && strings.Contains(Demangle(symbol), text)
+}
+
 func demangled(symbol string, options ...demangle.Option) string {
 	const longestSymbol, longestShift = 1 << 14, 12
 	if len(symbol) > longestSymbol {

@@ -15,6 +15,13 @@ type Kernels struct {
 	Names []string `json:"names"`
 }
 
+// PassedOver is a kernel that was not checked, or not wholly.
+type PassedOver struct {
+	File   string `json:"file"`
+	Symbol string `json:"symbol"`
+	Reason string `json:"reason"`
+}
+
 // KernelsOf sums up the mangled names of one fatbin.
 func KernelsOf(mangled []string) Kernels {
 	const mostNamed, mostTried = 3, 30 // the instances of a template have one name

@@ -14,7 +14,7 @@ type githubRenderer struct{}
 
 func (githubRenderer) begin(*bufio.Writer) {}
 
-func (githubRenderer) end(*bufio.Writer) {}
+func (githubRenderer) end(*bufio.Writer, []finding.PassedOver) {}
 
 func (githubRenderer) finding(out *bufio.Writer, f *finding.Finding, _ int) {
 	command := [...]string{diag.Error: "error", diag.Warning: "warning", diag.Info: "notice"}[f.Severity]

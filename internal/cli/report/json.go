@@ -31,7 +31,15 @@ type jsonRenderer struct{}
 
 func (jsonRenderer) begin(out *bufio.Writer) { fmt.Fprint(out, `{"diagnostics":[`) }
 
-func (jsonRenderer) end(out *bufio.Writer) { fmt.Fprintln(out, "]}") }
+func (jsonRenderer) end(out *bufio.Writer, passedOver []finding.PassedOver) {
+	if len(passedOver) > 0 {
+		fmt.Fprint(out, `],"kernelsPassedOver":[`)
+	}
+	for i := range passedOver {
+		writeElement(out, &passedOver[i], i)
+	}
+	fmt.Fprintln(out, "]}")
+}
 
 func (jsonRenderer) finding(out *bufio.Writer, f *finding.Finding, index int) {
 	writeElement(out, f, index)

@@ -37,7 +37,7 @@ type Reporter struct {
 type renderer interface {
 	begin(out *bufio.Writer)
 	finding(out *bufio.Writer, f *finding.Finding, index int)
-	end(out *bufio.Writer)
+	end(out *bufio.Writer, passedOver []finding.PassedOver)
 }
 
 // New starts a report.
@@ -69,8 +69,8 @@ func (r *Reporter) Add(findings ...finding.Finding) error {
 	return r.out.Flush()
 }
 
-// Close completes the report.
-func (r *Reporter) Close() error {
-	r.format.end(r.out)
+// Close completes the report. Only JSON lists the kernels that were passed over.
+func (r *Reporter) Close(passedOver ...finding.PassedOver) error {
+	r.format.end(r.out, passedOver)
 	return r.out.Flush()
 }

@@ -73,7 +73,7 @@ func (r sarifRenderer) begin(out *bufio.Writer) {
 	fmt.Fprint(out, `},"results":[`)
 }
 
-func (sarifRenderer) end(out *bufio.Writer) { fmt.Fprintln(out, "]}]}") }
+func (sarifRenderer) end(out *bufio.Writer, _ []finding.PassedOver) { fmt.Fprintln(out, "]}]}") }
 
 func (sarifRenderer) finding(out *bufio.Writer, f *finding.Finding, index int) {
 	result := sarifResult{RuleID: f.Code, Level: f.Severity, Message: sarifMessage(fullMessage(f))}

@@ -43,7 +43,7 @@ type textRenderer struct{ Palette }
 
 func (textRenderer) begin(*bufio.Writer) {}
 
-func (textRenderer) end(*bufio.Writer) {}
+func (textRenderer) end(*bufio.Writer, []finding.PassedOver) {}
 
 func (r textRenderer) finding(out *bufio.Writer, f *finding.Finding, _ int) {
 	r.place(out, &f.Place, f.Severity, f.Message+" ["+string(f.Code)+"]")
