@@ -32,6 +32,9 @@ func findings(module *program.Module, p *program.Program, t *trial) (found []Fin
 	// A race between warps needs the stronger remedy, which mends that within a warp too.
 	slices.SortStableFunc(faults, func(a, b witness) int { return rank(a.Kind) - rank(b.Kind) })
 	for _, w := range faults {
+		if slices.ContainsFunc(faults, w.followsFrom) {
+			continue
+		}
 		n := narrator{w, module, p}
 		d := n.diagnostic()
 		c := cause{d.Code, w.Variable, stretchOf(p, w.Key().Last)}
@@ -54,6 +57,13 @@ func findings(module *program.Module, p *program.Program, t *trial) (found []Fin
 	}
 	slices.SortStableFunc(found, func(a, b Finding) int { return int(a.Span.Start) - int(b.Span.Start) })
 	return found
+}
+
+// followsFrom reports whether w is a hang on an mbarrier whose mbarrier.init came late in a race.
+func (w witness) followsFrom(race witness) bool {
+	return (w.Kind == machine.UnsetMbarrier || w.Kind == machine.StuckMbarrier) &&
+		isRace(race.Kind) && isAsMbarrier(race.At) && race.At.Mode&shadow.Writes != 0 && isAsMbarrier(race.Other) &&
+		race.Variable == w.Variable && race.Offset == w.Offset
 }
 
 func rank(kind machine.Kind) int {
@@ -211,6 +221,30 @@ func verb(site machine.Site) string {
 	return "reads"
 }
 
+func isAsMbarrier(site machine.Site) bool { return site.Mode&shadow.AsMbarrier != 0 }
+
+// action is the verb for one access of a race.
+func (n narrator) action(site machine.Site) string {
+	if isAsMbarrier(site) {
+		return n.mbarrierVerb(site)
+	}
+	return verb(site)
+}
+
+func (n narrator) mbarrierVerb(site machine.Site) string {
+	switch step := n.step(site); {
+	case step.Op == instr.OpMbarrierInit:
+		return "initialises"
+	case step.Effects.Has(instr.Waits):
+		return "waits on"
+	case step.Effects.Has(instr.Arrives):
+		return "arrives on"
+	}
+	return "reports to"
+}
+
+func (n narrator) mbarrier() string { return "the mbarrier at " + n.place() }
+
 func (n narrator) variable() string {
 	if n.Variable == nil {
 		return "no variable"
@@ -227,7 +261,7 @@ func (n narrator) otherEnd() string {
 	case n.Kind == machine.Outlived:
 		return n.who(n.Other) + " ends here"
 	case isRace(n.Kind):
-		return fmt.Sprintf("%s %s it here", n.agent(n.Other), verb(n.Other))
+		return fmt.Sprintf("%s %s it here", n.agent(n.Other), n.action(n.Other))
 	case n.Kind == machine.InFlight || n.Kind == machine.TensorUnwaited:
 		return "the work starts here"
 	case n.Other.Thread == machine.Nowhere:
@@ -256,13 +290,28 @@ func (n narrator) story() (code diag.Code, story, hint string) {
 		return diag.UnsetValue, fmt.Sprintf("%s uses a carry, read %s, that is not set since the last barrier or call",
 			n.who(n.At), n.where(n.Other)), "start the chain with add.cc or sub.cc"
 	}
-	return diag.UnsetValue, fmt.Sprintf("%s uses a register that it reads %s without having set it",
-		n.who(n.At), n.where(n.Other)), "give the variable a value on every path"
+	return n.unset()
+}
+
+func (n narrator) unset() (code diag.Code, story, hint string) {
+	name := wording.Quote(n.program.Kernel.Text(n.program.Slots[n.Register].Name))
+	story = fmt.Sprintf("%s uses %s without having set it", n.who(n.At), name)
+	if n.step(n.At).Span != n.step(n.Other).Span {
+		story = fmt.Sprintf("%s uses a value that comes from %s, which it reads %s without having set it",
+			n.who(n.At), name, n.where(n.Other))
+	}
+	return diag.UnsetValue, story, "give the variable a value on every path"
 }
 
 func (n narrator) race() (code diag.Code, story, hint string) {
-	story = fmt.Sprintf("%s %s %s %s and %s %s it %s, ", n.agent(n.Other), verb(n.Other), n.place(), n.where(n.Other),
-		n.agent(n.At), verb(n.At), n.where(n.At))
+	first, second := n.place(), "it"
+	if isAsMbarrier(n.Other) {
+		first = n.mbarrier()
+	} else if isAsMbarrier(n.At) {
+		second = "an mbarrier there"
+	}
+	story = fmt.Sprintf("%s %s %s %s and %s %s %s %s, ", n.agent(n.Other), n.action(n.Other), first, n.where(n.Other),
+		n.agent(n.At), n.action(n.At), second, n.where(n.At))
 	switch {
 	case n.Kind == machine.Unfenced:
 		return diag.MissingProxyFence, story + "with no proxy fence between",
@@ -276,12 +325,17 @@ func (n narrator) race() (code diag.Code, story, hint string) {
 			code = diag.WarpRace
 		}
 		return code, story + "with different values", hint
-	case n.At.Thread/n.run.Block.Count() != n.Other.Thread/n.run.Block.Count():
-		return diag.SharedRace, story + "with no barrier between", "put a barrier of the cluster between them"
-	case n.Kind == machine.WarpRace:
-		return diag.WarpRace, story + "with no barrier between", "put __syncwarp() between them"
 	}
-	return diag.SharedRace, story + "with no barrier between", "put __syncthreads() between them"
+	code, barrier, ends := diag.SharedRace, "__syncthreads()", "them"
+	if n.At.Thread/n.run.Block.Count() != n.Other.Thread/n.run.Block.Count() {
+		barrier = "a barrier of the cluster"
+	} else if n.Kind == machine.WarpRace {
+		code, barrier = diag.WarpRace, "__syncwarp()"
+	}
+	if isAsMbarrier(n.At) && isAsMbarrier(n.Other) && !n.IsOfTwoStores() {
+		ends = "mbarrier.init and the other threads' uses of the mbarrier"
+	}
+	return code, story + "with no barrier between", "put " + barrier + " between " + ends
 }
 
 func (n narrator) unwaited() (code diag.Code, story, hint string) {
@@ -311,11 +365,11 @@ func (n narrator) barrier() (code diag.Code, story, hint string) {
 		story = n.who(n.At) + " spins for ever in this loop, as no thread is left to change what it reads"
 		return diag.Deadlock, story, "set the flag to the value that the loop waits for, and before any barrier"
 	case n.Kind == machine.UnsetMbarrier:
-		return diag.Deadlock, fmt.Sprintf("%s uses %s as an mbarrier before it is one", n.who(n.At), n.place()),
-			"run mbarrier.init first, and then a barrier"
+		story = fmt.Sprintf("%s %s %s, which no thread has initialised",
+			n.agent(n.At), n.mbarrierVerb(n.At), n.mbarrier())
+		return diag.Deadlock, story, "run mbarrier.init first, and then a barrier"
 	case n.Kind == machine.StuckMbarrier:
-		story = fmt.Sprintf("%s waits for ever on the mbarrier at %s, whose phase lacks %s and %s", n.who(n.At),
-			n.place(), wording.Count(int(n.Expected), "arrival"), wording.Count(int(n.Actual), "byte"))
+		story = fmt.Sprintf("%s waits for ever on %s, whose phase %s", n.who(n.At), n.mbarrier(), n.shortfall())
 		return diag.Deadlock, story, "make the count of mbarrier.init, the bytes and the parity agree with what arrives"
 	case n.Kind == machine.StuckBarrier && n.Expected != 0:
 		return diag.Deadlock, fmt.Sprintf("%s for %d threads, but only %d come", waits, n.Expected, n.Actual),
@@ -325,6 +379,24 @@ func (n narrator) barrier() (code diag.Code, story, hint string) {
 	}
 	story = fmt.Sprintf("%s while %s waits %s", waits, n.who(n.Other), n.where(n.Other))
 	return diag.BarrierDivergence, story, sameBarriers
+}
+
+// shortfall tells why the phase of an mbarrier does not end.
+func (n narrator) shortfall() string {
+	tell := func(missing int64, noun string) string {
+		if missing < 0 {
+			return "has " + wording.Count(int(-missing), noun) + " too many"
+		}
+		return "lacks " + wording.Count(int(missing), noun)
+	}
+	switch arrivals, bytes := tell(n.Expected, "arrival"), tell(n.Actual, "byte"); {
+	case n.Actual == 0:
+		return arrivals
+	case n.Expected == 0:
+		return bytes
+	default:
+		return arrivals + " and " + bytes
+	}
 }
 
 func (n narrator) mask() (code diag.Code, story, hint string) {

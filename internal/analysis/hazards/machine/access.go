@@ -91,7 +91,7 @@ func (m *Machine) loadElement(s *program.Step, i int, lanes, sound order.Lanes, 
 		number, held := m.peek(m.places[lane], lane, uint64(i)*uint64(s.Size), s.Size, use)
 		numbers[lane] = t.Extend(number)
 		with.taint |= held &^ shadow.Unset
-		if held&shadow.Unset != 0 && m.warp.local.origin != 0 {
+		if held&shadow.Unset != 0 && m.warp.local.origin.step != 0 {
 			with.unset, with.origin = with.unset|order.Lane(lane), m.warp.local.origin
 		}
 		if isUniform {

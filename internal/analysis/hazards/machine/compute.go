@@ -14,13 +14,23 @@ func (m *Machine) gather(s *program.Step, lanes order.Lanes) (with mark, varies 
 		with.taint |= v.taint
 		varies = varies || v.varies
 		if v.unset&lanes != 0 {
-			with.unset, with.origin = with.unset|v.unset, m.originOf(v)
+			m.inherit(&with, v, lanes)
 		}
 		if v.flight != 0 && s.Op == instr.OpMov {
 			with.flight, with.origin = v.flight, v.origin
 		}
 	}
 	return with, varies
+}
+
+// inherit makes a result undefined in those of some lanes where a source is.
+// Its origin is that of its first such lane, as a fault names that one.
+func (m *Machine) inherit(with *mark, v *value, lanes order.Lanes) {
+	unset := v.unset & lanes
+	if unset != 0 && (with.unset == 0 || unset.First() < with.unset.First()) {
+		with.origin = m.originOf(v)
+	}
+	with.unset |= unset
 }
 
 func (m *Machine) compute(s *program.Step, lanes order.Lanes) {
@@ -76,7 +86,10 @@ func (m *Machine) refine(s *program.Step, lanes order.Lanes, with *mark) {
 		if with.unset != 0 {
 			choice := m.slot(s.In[2])
 			first := choice.truth()
-			with.unset = choice.unset | m.slot(s.In[0]).unset&first | m.slot(s.In[1]).unset&^first
+			with.unset = 0
+			m.inherit(with, choice, lanes)
+			m.inherit(with, m.slot(s.In[0]), lanes&first)
+			m.inherit(with, m.slot(s.In[1]), lanes&^first)
 		}
 	case program.Blend:
 		for _, slot := range s.In {
@@ -97,7 +110,7 @@ func (m *Machine) checkLanded(s *program.Step, lanes order.Lanes) {
 		if v.flight == 0 || s.Op == instr.OpMov {
 			continue
 		}
-		source := Site{Step: v.origin - 1, Thread: Nowhere}
+		source := Site{Step: v.origin.step - 1, Thread: Nowhere}
 		if m.program.Steps[source.Step].Async == instr.AsyncTensorLoad {
 			w.tensorLoad = nowhere() // ptxas waits for a register that is read
 		} else if v.flight > w.landed {

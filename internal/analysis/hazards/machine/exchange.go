@@ -98,7 +98,7 @@ func (m *Machine) meet(parties []waiter) {
 			}
 			offered.taint |= v.taint
 			// Compilers shuffle padding, so only what an earlier shuffle left undefined stays so.
-			if v.origin != 0 && steps[v.origin-1].Kind == program.Exchange {
+			if v.unset&party.lanes != 0 && v.origin.isShuffle() {
 				offered.unset, offered.origin = offered.unset|v.unset&party.lanes, v.origin
 			} else if v.unset&party.lanes != 0 {
 				offered.taint |= shadow.Unknown
@@ -160,7 +160,7 @@ func (m *Machine) shuffle(s *program.Step, p path, offered *offer) {
 		case !offered.present.Has(source) && s.Members == program.None:
 			with.taint |= shadow.Unknown
 		case !offered.present.Has(source):
-			numbers[lane], with.unset, with.origin = 0, with.unset|order.Lane(lane), p.pc+1
+			numbers[lane], with.unset, with.origin = 0, with.unset|order.Lane(lane), origin{step: p.pc + 1}
 		case offered.unset.Has(source):
 			with.unset |= order.Lane(lane)
 		}

@@ -38,7 +38,7 @@ const (
 	OutOfBounds // Place; Expected is the size of the variable
 	Misaligned  // Place; Expected is the alignment
 	WrongSpace  // Place; Found is the space that the address was made for
-	Unset       // At uses a value that goes back to an unset register read at Other
+	Unset       // At uses a value that goes back to the unset Register, which Other reads
 	UnsetCarry  // the same for the carry
 )
 
@@ -68,6 +68,7 @@ type Fault struct {
 	At, Other Site
 	Place
 	Found            isa.Space
+	Register         program.Slot
 	Mask             order.Lanes
 	Expected, Actual int64
 	Extent

@@ -29,7 +29,7 @@ type localMemory struct {
 	// lastNumber is that of the last page. The lanes of a warp mostly use the same.
 	lastNumber uint32
 	// origin is that of the latest undefined value that was stored.
-	origin int32
+	origin origin
 }
 
 // localPage returns the page of an offset, or nil if the run has used up its share of memory.

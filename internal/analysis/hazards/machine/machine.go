@@ -278,7 +278,7 @@ func (m *Machine) execute(s *program.Step, lanes order.Lanes) (left order.Lanes)
 	case program.Unmodelled:
 		m.makeUp(s.Out, lanes, mark{})
 	case program.Forget:
-		m.setAll(s.Out[0], lanes, 0, mark{unset: lanes})
+		m.setAll(s.Out[0], lanes, 0, mark{unset: lanes, origin: origin{register: s.Out[0]}})
 	case program.Load:
 		m.load(s, lanes)
 	case program.Store:

@@ -141,7 +141,7 @@ func (m *Machine) tensorCore(s *program.Step, lanes order.Lanes) {
 		}
 	case s.Async == instr.AsyncTensorLoad:
 		w.tensorLoad, w.hasFlights = here, true
-		m.makeUp(s.Out, lanes, mark{flight: m.now, origin: m.pc + 1})
+		m.makeUp(s.Out, lanes, mark{flight: m.now, origin: origin{step: m.pc + 1}})
 	case s.Async == instr.AsyncTensorCore:
 		m.readDescribed(s, lanes.First())
 	}
@@ -207,5 +207,5 @@ func (m *Machine) wgmma(s *program.Step, lanes order.Lanes) {
 	read(s.In[min(b, len(s.In)-1)], s.In[len(s.In)-1], 0, uint64(s.N))
 	w.hasFlights = true
 	w.budget -= s.N / 8
-	m.makeUp(s.Out, lanes, mark{flight: m.now, origin: m.pc + 1})
+	m.makeUp(s.Out, lanes, mark{flight: m.now, origin: origin{step: m.pc + 1}})
 }

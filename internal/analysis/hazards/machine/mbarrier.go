@@ -36,7 +36,7 @@ func (m *Machine) mbarrierPlace(at *program.Address, lane int) (p place, isSound
 
 func (m *Machine) mbarrierIn(p place, lane int) *order.Mbarrier {
 	// Like any read, this has to be ordered after the initialisation.
-	a := m.accessor(lane, shadow.Atomic, 0)
+	a := m.accessor(lane, shadow.Atomic|shadow.AsMbarrier, 0)
 	m.readShared(&a, &p, mbarrierBytes)
 	b := p.block.mbarriers[p.dense()]
 	if b == nil {
@@ -88,7 +88,7 @@ func (m *Machine) initMbarrier(s *program.Step, lane, count int) {
 	if !isSound || s.Op == instr.OpMbarrierInval {
 		return
 	}
-	a := m.accessor(lane, shadow.Writes, taint)
+	a := m.accessor(lane, shadow.Writes|shadow.AsMbarrier, taint)
 	m.fillShared(&a, &p, mbarrierBytes, nil)
 	if p.block.mbarriers == nil {
 		p.block.mbarriers = map[uint32]*order.Mbarrier{}

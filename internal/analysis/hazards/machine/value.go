@@ -26,14 +26,22 @@ type value struct {
 // mark is what is known about a value besides its numbers.
 type mark struct {
 	// unset are the lanes whose number is undefined.
-	unset order.Lanes
-	// origin is the step that made them so or that is still writing the value, counted from one.
-	// It is zero for a register that nothing has written.
-	origin int32
+	unset  order.Lanes
+	origin origin
 	// flight is when asynchronous work began to write the value, or zero.
 	flight order.Time
 	taint  shadow.Taint
 }
+
+// origin tells how some lanes of a value came to be undefined, or what is still writing it.
+type origin struct {
+	// step counts from one. It is zero as long as the value is in the register itself.
+	step int32
+	// register is the one that was not set, or None if a shuffle made the value.
+	register program.Slot
+}
+
+func (o origin) isShuffle() bool { return o.register == program.None }
 
 func (v *value) at(lane int) uint64 {
 	if v.varies {
@@ -160,9 +168,9 @@ func (m *Machine) makeUp(results []program.Slot, lanes order.Lanes, with mark) {
 }
 
 // originOf returns the origin that a value passes on at the current step.
-func (m *Machine) originOf(v *value) int32 {
-	if v.origin == 0 {
-		return m.pc + 1
+func (m *Machine) originOf(v *value) origin {
+	if v.origin.step == 0 {
+		return origin{m.pc + 1, v.origin.register}
 	}
 	return v.origin
 }
@@ -175,13 +183,13 @@ func (m *Machine) demand(v *value, lanes order.Lanes) {
 }
 
 func (m *Machine) reportUnset(v *value, lanes order.Lanes) {
-	origin := Site{Step: m.originOf(v) - 1, Thread: Nowhere}
+	from := m.originOf(v)
 	use := m.site((v.unset & lanes).First(), v.taint.Tested()&shadow.ByArgument)
-	fault := Fault{Kind: Unset, At: use, Other: origin}
-	switch step := &m.program.Steps[origin.Step]; {
-	case step.Kind == program.Exchange:
+	fault := Fault{Kind: Unset, At: use, Other: Site{Step: from.step - 1, Thread: Nowhere}, Register: from.register}
+	switch {
+	case from.isShuffle():
 		fault.Kind = AbsentValue
-	case step.Kind == program.Forget || len(step.In) > 0 && step.In[len(step.In)-1] == program.Carry:
+	case from.register == program.Carry:
 		fault.Kind = UnsetCarry
 	default:
 		fault.At.Taint |= m.warp.choices

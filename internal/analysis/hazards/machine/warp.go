@@ -188,7 +188,7 @@ func (m *Machine) start() {
 		w.values[i] = value{scalar: info.Value}
 		switch v := &w.values[i]; info.Kind {
 		case program.Register:
-			v.unset = order.AllLanes
+			v.unset, v.origin.register = order.AllLanes, program.Slot(i)
 		case program.Symbol:
 			v.taint = shadow.Located
 		case program.Special:

@@ -48,7 +48,7 @@ func (f *instance) register(index uint32) Slot {
 	if f.registers[index] == None {
 		f.registers[index] = Slot(len(f.program.Slots))
 		for range widthOf(&f.body.Registers[index]) {
-			f.newSlot(SlotInfo{})
+			f.newSlot(SlotInfo{Name: f.body.Registers[index].Name})
 		}
 	}
 	return f.registers[index]

@@ -3,6 +3,7 @@
 package program
 
 import (
+	"nvptx-as/diag"
 	"nvptx-as/internal/analysis/hazards/operation"
 	"nvptx-as/ptx/decoded"
 	"nvptx-as/ptx/isa"
@@ -92,6 +93,7 @@ const (
 // SlotInfo describes a slot.
 type SlotInfo struct {
 	Value   uint64
+	Name    diag.Span // of a register that the module declares
 	Kind    SlotKind
 	Use     Use
 	Special isa.SpecialID

@@ -19,6 +19,7 @@ const (
 	Increments      // two such stores of the same value lose a count
 	StoresBack      // the value may be the one that was loaded from the same place
 	ForOthers       // a load whose value goes to other lanes
+	AsMbarrier      // it treats the place as an mbarrier
 )
 
 // Access is a load or store.
