@@ -295,8 +295,17 @@ func (n narrator) story() (code diag.Code, story, hint string) {
 
 func (n narrator) unset() (code diag.Code, story, hint string) {
 	name := wording.Quote(n.program.Kernel.Text(n.program.Slots[n.Register].Name))
-	story = fmt.Sprintf("%s uses %s without having set it", n.who(n.At), name)
-	if n.step(n.At).Span != n.step(n.Other).Span {
+	switch read := n.step(n.Other); {
+	case read.Span == n.step(n.At).Span:
+		story = fmt.Sprintf("%s uses %s without having set it", n.who(n.At), name)
+	case read.IsMultiplication():
+		story = fmt.Sprintf("%s uses a result of the %s %s, whose accumulator starts from %s, which it has not set",
+			n.who(n.At), read.Op, n.where(n.Other), name)
+		if read.Async == instr.AsyncWgmma {
+			return diag.UnsetValue, story, "set the accumulators to zero, or make scale-d false in the first wgmma"
+		}
+		return diag.UnsetValue, story, "set the accumulators to zero first"
+	default:
 		story = fmt.Sprintf("%s uses a value that comes from %s, which it reads %s without having set it",
 			n.who(n.At), name, n.where(n.Other))
 	}

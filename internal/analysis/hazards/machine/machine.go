@@ -276,7 +276,7 @@ func (m *Machine) execute(s *program.Step, lanes order.Lanes) (left order.Lanes)
 	case program.Move, program.Compute, program.Product, program.Test, program.Select, program.Blend:
 		m.compute(s, lanes)
 	case program.Unmodelled:
-		m.makeUp(s.Out, lanes, mark{})
+		m.unmodelled(s, lanes)
 	case program.Forget:
 		m.setAll(s.Out[0], lanes, 0, mark{unset: lanes, origin: origin{register: s.Out[0]}})
 	case program.Load:

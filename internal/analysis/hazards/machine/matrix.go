@@ -54,8 +54,8 @@ func (m *Machine) accessFragment(s *program.Step, lanes order.Lanes) {
 		rows, columns = columns, rows
 	}
 	lane, bits, stride := lanes.First(), s.Types[0].Bits(), value{scalar: uint64(columns)}
-	if len(s.Body.OperandsOf(s.Instruction)) > 2 {
-		stride = *m.slot(s.In[len(s.In)-1])
+	if s.Stride() != program.None {
+		stride = *m.slot(s.Stride())
 	}
 	if stride.taint&shadow.Unknown != 0 {
 		return
@@ -67,6 +67,8 @@ func (m *Machine) accessFragment(s *program.Step, lanes order.Lanes) {
 		sound, taint := m.resolve(request{Address: &at, size: length, alignment: 4}, order.Lane(lane))
 		if p := &m.places[lane]; sound != 0 && p.space() == isa.Shared {
 			m.accessRow(s, p, lane, length, taint)
+		} else if sound != 0 && p.space() == isa.Global {
+			m.demandSums(s.In, lanes)
 		}
 		at.Offset += int64(uint32(stride.at(lane))) * int64(bits) / 8
 	}
@@ -207,5 +209,5 @@ func (m *Machine) wgmma(s *program.Step, lanes order.Lanes) {
 	read(s.In[min(b, len(s.In)-1)], s.In[len(s.In)-1], 0, uint64(s.N))
 	w.hasFlights = true
 	w.budget -= s.N / 8
-	m.makeUp(s.Out, lanes, mark{flight: m.now, origin: origin{step: m.pc + 1}})
+	m.addAsync(s, lanes)
 }

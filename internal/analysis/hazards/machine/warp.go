@@ -58,6 +58,8 @@ type warp struct {
 	budget   int
 	// choices is the taint of all tests that the whole warp followed. One of them may have left a register unset.
 	choices shadow.Taint
+	// hasUnsetSums says that a product of matrices was added to an unset accumulator.
+	hasUnsetSums bool
 
 	// exchanges has, for each lane, the latest one that it took part in.
 	exchanges [order.WarpSize]exchange

@@ -28,6 +28,7 @@ func (f *instance) lower() {
 	var atBuffer [3]Address
 	results, sources, at := outBuffer[:0], inBuffer[:0], atBuffer[:0]
 	var members, length Slot
+	var addend int
 	operands := f.body.OperandsOf(in)
 	for i := range operands {
 		op, spec := &operands[i], &in.Operands[operands[i].Slot]
@@ -41,7 +42,11 @@ func (f *instance) lower() {
 		case spec.Role != instr.Read:
 			results = f.flatten(results, op, true, instr.NoMod)
 		default:
+			first := len(sources)
 			sources = f.flatten(sources, op, false, sourceType(in.Reading, spec))
+			if f.current.IsMultiplication() && isAddend(in.Reading, op, len(sources)-first == len(results)) {
+				addend = first
+			}
 		}
 	}
 	kind := kindOf(in.Reading, at)
@@ -50,8 +55,17 @@ func (f *instance) lower() {
 	}
 	s := f.emit(kind)
 	s.Out, s.In, s.At = f.slots.keep(results...), f.slots.keep(sources...), f.addresses.keep(at...)
-	s.Members, s.Length = members, length
+	s.Members, s.Length, s.Addend = members, length, uint8(addend)
 	f.complete(s)
+}
+
+// isAddend reports whether a source of a multiplication of matrices is its [Step.Addend].
+func isAddend(r *instr.Reading, op *decoded.Operand, matchesResults bool) bool {
+	const afterFactors = 3
+	if r.Op == instr.OpWgmmaMmaAsync {
+		return r.Operands[op.Slot].Register == isa.Pred
+	}
+	return op.Slot == afterFactors && matchesResults
 }
 
 // sourceType returns the type that a constant takes in an operand.

@@ -179,6 +179,9 @@ type Step struct {
 	// Increments marks a store of one more than was loaded from the same address, and StoresBack one of just that.
 	Increments, StoresBack bool
 	Size                   uint8 // the bytes of one of the values that it loads or stores
+	// Addend indexes In. For an mma it is the first of the accumulators, which match Out, or zero if they do not.
+	// For a wgmma it is the predicate that says whether Out is added to.
+	Addend uint8
 	// Room is, for a store, how many threads fit along each axis before they write the places
 	// of the next row or block. It is zero if the address does not tell.
 	Room    [3]uint16
@@ -203,6 +206,19 @@ func (s *Step) IsCooperative() bool {
 		}
 	}
 	return s.Kind == Barrier || s.Kind == ClusterBarrier || s.Kind == Mbarrier || s.Members != None
+}
+
+// IsMultiplication reports whether the step adds a product of matrices to accumulators in registers.
+func (s *Step) IsMultiplication() bool {
+	return s.Op == instr.OpMma || s.Op == instr.OpWmmaMma || s.Op == instr.OpWgmmaMmaAsync
+}
+
+// Stride returns the number of elements from one row of a [Fragment] to the next, or None if it is not given.
+func (s *Step) Stride() Slot {
+	if s.Kind != Fragment || len(s.Body.OperandsOf(s.Instruction)) <= 2 {
+		return None
+	}
+	return s.In[len(s.In)-1]
 }
 
 // Successors calls visit for each step that can come right after the one at an index.

@@ -11,7 +11,9 @@ func (s *slicer) findUses() {
 		step := &s.Steps[i]
 		if use := sourceUse(step); use != AsInteger {
 			for _, slot := range step.In {
-				s.mark(slot, use)
+				if slot != step.Stride() {
+					s.mark(slot, use)
+				}
 			}
 		}
 		if step.Kind == Compute && (step.Op == instr.OpShl || step.Op == instr.OpShr) && len(step.In) == 2 {
