@@ -162,6 +162,9 @@ func (r *Run) flush() error {
 	for i := range findings {
 		f := &findings[i]
 		f.Container = r.files[f.File]
+		for j := range f.AlikeAt {
+			f.AlikeAt[j].Container = r.files[f.AlikeAt[j].File]
+		}
 		for j := range f.Notes {
 			f.Notes[j].Container = r.files[f.Notes[j].File]
 		}

@@ -28,11 +28,12 @@ func (m *merger) isFull() bool { return len(m.findings) >= 4*finding.MostShown }
 
 func (m *merger) add(f finding.Finding) {
 	key := likeness{code: f.Code, severity: f.Severity, gist: f.Gist}
-	if f.Origin != nil {
-		key.origin = *f.Origin
-	}
-	if key.gist == "" {
+	// A gist needs no source line: a race may be shown at either of its two.
+	if f.Gist == "" {
 		key.gist = withoutRegisterNumbers(f.Message)
+	}
+	if f.Gist == "" && f.Origin != nil {
+		key.origin = *f.Origin
 	}
 	at, found := m.first[key]
 	// Without a source line, each place in one module is a fault of its own.

@@ -17,3 +17,13 @@ func TestAbsorbListsEachPlaceOnce(t *testing.T) {
 		t.Errorf("%d more, at %v", f.Alike, f.AlikeAt)
 	}
 }
+
+func TestAbsorbSaysWhenItLeavesPlacesOut(t *testing.T) {
+	var f finding.Finding
+	for line := 1; line <= 102; line++ {
+		f.Absorb(&finding.Finding{Place: finding.Place{Line: line}})
+		if f.Alike != line || len(f.AlikeAt) != min(line, 100) || f.IsAlikeAtCut != (line > 100) {
+			t.Fatalf("after %d: %d more, at %d places, cut: %t", line, f.Alike, len(f.AlikeAt), f.IsAlikeAtCut)
+		}
+	}
+}

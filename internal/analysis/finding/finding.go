@@ -28,18 +28,26 @@ type Finding struct {
 	IsCompilersFault bool `json:"-"`
 	// Gist, if set, is the same for findings that have one cause although their messages differ.
 	Gist string `json:"-"`
-	// Alike is how many further findings this one stands for, and AlikeAt has the places of the first few.
+	// Alike is how many further findings this one stands for. AlikeAt has their places, each once.
 	Alike   int     `json:"alike,omitempty"`
 	AlikeAt []Place `json:"alikeAt,omitempty"`
+	// IsAlikeAtCut says that there are more places than AlikeAt holds.
+	IsAlikeAtCut bool `json:"alikeAtIsCut,omitempty"`
 }
 
 // Absorb lets f stand for another finding too.
 func (f *Finding) Absorb(other *Finding) {
-	const mostPlaces = 3
+	const mostPlaces = 100
 	f.Alike += 1 + other.Alike
 	isKnown := func(p Place) bool { return p.File == other.File && p.Line == other.Line && p.Column == other.Column }
-	if len(f.AlikeAt) < mostPlaces && !isKnown(f.Place) && !slices.ContainsFunc(f.AlikeAt, isKnown) {
-		f.AlikeAt = append(f.AlikeAt, other.Place)
+	switch {
+	case f.IsAlikeAtCut || isKnown(f.Place) || slices.ContainsFunc(f.AlikeAt, isKnown):
+	case len(f.AlikeAt) == mostPlaces:
+		f.IsAlikeAtCut = true
+	default:
+		place := other.Place
+		place.Excerpt = Excerpt{} // which is never shown
+		f.AlikeAt = append(f.AlikeAt, place)
 	}
 	f.Kernels.absorb(other.Kernels)
 }

@@ -2,7 +2,6 @@ package hazards
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -16,72 +15,6 @@ import (
 	"nvptx-as/ptx/isa"
 	"nvptx-as/ptx/isa/instr"
 )
-
-// mostFindings bounds those of one kernel. A missing barrier makes many pairs of accesses race.
-const mostFindings = 8
-
-// findings words the faults of a trial. Of those with one cause, the first stands for all.
-func findings(module *program.Module, p *program.Program, t *trial) (found []Finding) {
-	type cause struct {
-		code     diag.Code
-		variable *program.Variable
-		stretch  int
-	}
-	var causes []cause
-	faults := slices.Clone(t.faults)
-	// A race between warps needs the stronger remedy, which mends that within a warp too.
-	slices.SortStableFunc(faults, func(a, b witness) int { return rank(a.Kind) - rank(b.Kind) })
-	for _, w := range faults {
-		if slices.ContainsFunc(faults, w.followsFrom) {
-			continue
-		}
-		n := narrator{w, module, p}
-		d := n.diagnostic()
-		c := cause{d.Code, w.Variable, stretchOf(p, w.Key().Last)}
-		if w.Kind == machine.SkippedBarrier || w.Kind == machine.LeftLoop {
-			c.stretch = stretchOf(p, w.At.Step)
-		}
-		stronger := cause{diag.SharedRace, c.variable, c.stretch}
-		if slices.Contains(causes, c) || c.code == diag.WarpRace && slices.Contains(causes, stronger) {
-			continue
-		}
-		// Two faults of one kernel stay apart, however alike they are.
-		gist := n.gist()
-		for slices.ContainsFunc(found, func(f Finding) bool { return f.Gist == gist }) {
-			gist += "'"
-		}
-		causes, found = append(causes, c), append(found, Finding{d, gist})
-		if len(found) == mostFindings {
-			break
-		}
-	}
-	slices.SortStableFunc(found, func(a, b Finding) int { return int(a.Span.Start) - int(b.Span.Start) })
-	return found
-}
-
-// followsFrom reports whether w is a hang on an mbarrier whose mbarrier.init came late in a race.
-func (w witness) followsFrom(race witness) bool {
-	return (w.Kind == machine.UnsetMbarrier || w.Kind == machine.StuckMbarrier) &&
-		isRace(race.Kind) && isAsMbarrier(race.At) && race.At.Mode&shadow.Writes != 0 && isAsMbarrier(race.Other) &&
-		race.Variable == w.Variable && race.Offset == w.Offset
-}
-
-func rank(kind machine.Kind) int {
-	if kind == machine.WarpRace {
-		return 1
-	}
-	return 0
-}
-
-// stretchOf counts the barriers that come before a step in the text.
-func stretchOf(p *program.Program, step int32) (barriers int) {
-	for i := range p.Steps[:step] {
-		if p.Steps[i].Kind == program.Barrier {
-			barriers++
-		}
-	}
-	return barriers
-}
 
 // narrator tells how a fault came about.
 type narrator struct {
@@ -99,24 +32,6 @@ func (n narrator) diagnostic() diag.Diagnostic {
 		d = d.WithNote(n.step(n.Other).Span, n.otherEnd())
 	}
 	return d
-}
-
-// gist is the kind of fault with its lines of source. Without those it is the kernel's name up to
-// its template arguments, with the instructions.
-func (n narrator) gist() string {
-	var parts []string
-	for _, site := range [...]machine.Site{n.At, n.Other} {
-		if site.Step == machine.Nowhere {
-			continue
-		}
-		origin, hasOrigin := n.origin(site)
-		if !hasOrigin {
-			origin = templateOf(n.program.Kernel) + " " + n.step(site).Op.String()
-		}
-		parts = append(parts, origin)
-	}
-	slices.Sort(parts)
-	return fmt.Sprint(n.Kind, parts)
 }
 
 func (n narrator) origin(site machine.Site) (_ string, isKnown bool) {

@@ -36,11 +36,12 @@ func alike(f *finding.Finding) string {
 	if f.Alike == 0 {
 		return ""
 	}
+	const mostPlaces = 3
 	var places []string
-	for i := range f.AlikeAt {
+	for i := range min(len(f.AlikeAt), mostPlaces) {
 		places = append(places, positionFrom(&f.Place, &f.AlikeAt[i]))
 	}
-	return fmt.Sprintf("%d more like this", f.Alike) + examples(places, f.Alike)
+	return fmt.Sprintf("%d more like this", f.Alike) + examples(places, len(f.AlikeAt))
 }
 
 func concerned(kernels finding.Kernels) string {
