@@ -65,6 +65,8 @@ func groupFaults(module *program.Module, p *program.Program, faults []witness) (
 		c := cause{d.Code, w.Variable, stretchOf(p, w.Key().Last)}
 		if w.Kind == machine.SkippedBarrier || w.Kind == machine.LeftLoop {
 			c.stretch = stretchOf(p, w.At.Step)
+		} else if w.Kind == machine.Unset && n.step(w.Other).IsMultiplication() {
+			c.stretch = machine.Nowhere // the accumulators are stored in parts, but set together
 		}
 		isWeaker := c.code == diag.WarpRace && indexOf(cause{diag.SharedRace, c.variable, c.stretch}) >= 0
 		if isWeaker || slices.ContainsFunc(faults, w.followsFrom) {

@@ -169,12 +169,11 @@ func (m *Machine) store(s *program.Step, lanes order.Lanes) {
 	}
 	if sound != 0 && m.places[sound.First()].space() != isa.Local {
 		w.touch = region{path{m.pc, sound}, m.control}
+		m.demandSums(s.In, sound)
 	}
-	// A vector may well hold padding, but no one multiplies matrices for that.
+	// A vector may well hold padding.
 	if len(s.In) == 1 {
 		m.demand(m.slot(s.In[0]), global)
-	} else {
-		m.demandSums(s.In, global)
 	}
 	if releases {
 		m.releaseFlags(sound)

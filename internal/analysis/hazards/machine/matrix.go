@@ -27,6 +27,7 @@ func (m *Machine) accessRow(s *program.Step, p *place, lane int, length uint32, 
 func (m *Machine) accessRows(s *program.Step, lanes order.Lanes) {
 	r, rows := plain(&s.At[0]), 8*s.Repeats
 	r.sharedOnly = true
+	m.demandSums(s.In, lanes)
 	if s.M == 16 && s.N == 16 {
 		rows *= 2
 	}
@@ -42,6 +43,7 @@ func (m *Machine) accessRows(s *program.Step, lanes order.Lanes) {
 // accessFragment takes wmma.load or wmma.store. Which lane moves what is not specified, so the warp acts as one.
 func (m *Machine) accessFragment(s *program.Step, lanes order.Lanes) {
 	defer m.makeUp(s.Out, lanes, mark{})
+	m.demandSums(s.In, lanes)
 	rows, columns := s.M, s.N
 	switch s.Op {
 	case instr.OpWmmaLoadA:
@@ -67,8 +69,6 @@ func (m *Machine) accessFragment(s *program.Step, lanes order.Lanes) {
 		sound, taint := m.resolve(request{Address: &at, size: length, alignment: 4}, order.Lane(lane))
 		if p := &m.places[lane]; sound != 0 && p.space() == isa.Shared {
 			m.accessRow(s, p, lane, length, taint)
-		} else if sound != 0 && p.space() == isa.Global {
-			m.demandSums(s.In, lanes)
 		}
 		at.Offset += int64(uint32(stride.at(lane))) * int64(bits) / 8
 	}

@@ -67,7 +67,8 @@ func (m *Machine) addAsync(s *program.Step, lanes order.Lanes) {
 	}
 }
 
-// demandSums is demand for those of some values that are sums.
+// demandSums is demand for those of some stored values that are sums. It holds for vectors and
+// shared memory too, as no one multiplies matrices to make padding.
 func (m *Machine) demandSums(slots []program.Slot, lanes order.Lanes) {
 	if !m.warp.hasUnsetSums {
 		return
