@@ -53,6 +53,11 @@ const (
 // Arrange returns the layout of an object file. If an item of the module did not parse, nothing
 // moves but the declarations that would otherwise come too late.
 func Arrange(file *ast.File) *Layout {
+	// This is small enough to be inlined, so that the caller decides where the layout lives.
+	return new(arrange(file))
+}
+
+func arrange(file *ast.File) Layout {
 	if slices.ContainsFunc(file.Items, func(item ast.Stmt) bool { return item.Kind == ast.Bad }) {
 		return aroundUnknown(file)
 	}
@@ -68,7 +73,7 @@ func Arrange(file *ast.File) *Layout {
 	if hasReferences {
 		a.keepBehindBodies()
 	}
-	l := &Layout{file: file, order: a.appendPart(make([]uint32, 0, len(file.Items)), declarations)}
+	l := Layout{file: file, order: a.appendPart(make([]uint32, 0, len(file.Items)), declarations)}
 	l.declarations = len(l.order)
 	if hasReferences {
 		l.order = a.appendVariables(l.order)

@@ -12,7 +12,7 @@ import (
 // aroundUnknown arranges a module with items that did not parse. Those may be valid in a newer PTX, and may depend
 // on what stands around them. So all stays in its place, but for a declaration that comes after the first mention
 // of its name, which goes right ahead of that.
-func aroundUnknown(file *ast.File) *Layout {
+func aroundUnknown(file *ast.File) Layout {
 	const immovable = ^uint32(0)
 	declaredBy := map[string]uint32{}
 	for i := range file.Items {
@@ -37,7 +37,7 @@ func aroundUnknown(file *ast.File) *Layout {
 		})
 		needs.EndNode()
 	}
-	l := &Layout{file: file, order: make([]uint32, 0, len(file.Items))}
+	l := Layout{file: file, order: make([]uint32, 0, len(file.Items))}
 	needs.Components(func(items []uint32) { l.order = append(l.order, items...) })
 	for l.declarations < len(l.order) && isHeader(&file.Items[l.declarations]) {
 		l.declarations++

@@ -127,6 +127,9 @@ func (r *Run) collect(job *Job) error {
 	for _, f := range job.shown() {
 		r.alike.add(f)
 	}
+	if set := job.kept.set; set != nil {
+		set.add(job.place.Program, job.kept)
+	}
 	for _, step := range job.inOrder {
 		if err := step(); err != nil {
 			return err
@@ -138,8 +141,11 @@ func (r *Run) collect(job *Job) error {
 func (r *Run) addPart(place input.Place) {
 	const most = 1 << 10 // in one list, so that no long one has to grow
 	n := len(r.newParts)
-	if n == 0 || r.newParts[n-1].path != place.Path || len(r.newParts[n-1].names) == most {
+	switch {
+	case n == 0 || r.newParts[n-1].path != place.Path:
 		r.newParts = append(r.newParts, parts{path: place.Path})
+	case len(r.newParts[n-1].names) == most:
+		r.newParts = append(r.newParts, parts{place.Path, make([]string, 0, most)})
 	}
 	last := &r.newParts[len(r.newParts)-1]
 	last.names = append(last.names, place.Name)

@@ -51,8 +51,7 @@ func (w *walk) visitModule(ctx context.Context, job *Job, m *input.Module, memor
 		return
 	}
 	u := memory.load(job, m, diag.NewSource(m.Name, text))
-	const own = 2 // the check adds about so many
-	memory.visitors = slices.Grow(memory.visitors, len(w.passes)+own)
+	memory.visitors = slices.Grow(memory.visitors, len(w.passes))
 	visitors := memory.visitors
 	for _, pass := range w.passes {
 		if pass.Module != nil {

@@ -19,7 +19,12 @@ type Job struct {
 	// withoutTree are steps for the worker once it has given up the tree of a huge module.
 	withoutTree []func()
 	inOrder     []func() error
+	// kept joins its program once all earlier items are done. It is zero if no pass gathers programs.
+	kept programModule
 }
+
+// forget keeps only some memory, for another item.
+func (j *Job) forget() { *j = Job{tally: Tally{Checked: j.tally.Checked[:0]}} }
 
 // Report adds findings, as far as the user wants them.
 func (j *Job) Report(findings ...finding.Finding) {

@@ -9,6 +9,7 @@ import (
 
 	"nvptx-as/internal/analysis/stack"
 	"nvptx-as/internal/analysis/symbols"
+	"nvptx-as/internal/base/bulk"
 	"nvptx-as/internal/input"
 	"nvptx-as/ptx/ast"
 )
@@ -25,8 +26,10 @@ type program struct {
 	isIncomplete bool
 }
 
-// A programModule is what is kept of a valid unit.
+// A programModule is what is kept of a unit.
 type programModule struct {
+	set *programSet // that it is for
+	// Module is nil unless the unit is valid.
 	*symbols.Module
 	// frames is nil until the module is scanned.
 	frames *stack.Module
@@ -47,35 +50,38 @@ type programSet struct {
 
 // gather is the [Pass.Module] that fills the set.
 func (s *programSet) gather(u *Unit) (v Visitor) {
-	var scanner *stack.Scanner
 	isKernel := func(f ast.Func) bool { return f.IsKernel }
 	// A program takes few members of a library. Reading those twice costs far less than scanning all.
 	if s.takesAll || !u.Input.InArchive || slices.ContainsFunc(u.File.Funcs, isKernel) {
-		scanner = stack.NewScanner(u.File, &u.tables.frames)
-		v.Body = scanner.AddBody
+		v.Body = u.startScanner().AddBody
 	}
-	v.Checked = func(context.Context) {
-		id, m := u.Input.Program, programModule{isRaw: u.Input.IsRaw}
-		if u.IsValid {
-			m.Module = u.Symbols()
-			s.collector.keep(int64(len(m.Source.Text)))
-			if scanner != nil {
-				m.frames = scanner.Module(m.Module, u.Info)
-			}
-			if s.keepsTexts {
-				m.text = u.textForPtxas()
-			}
-		}
-		u.countRegisters()
-		if id.IsPartial {
-			u.checkAlone()
-		}
-		u.InOrder(func() error {
-			s.add(id, m)
-			return nil
-		})
-	}
+	v.Checked = func(context.Context) { s.keep(u) }
 	return v
+}
+
+func (u *Unit) startScanner() *stack.Scanner {
+	u.scanner = u.memory.scanner.Start(u.File, &u.tables.frames)
+	return u.scanner
+}
+
+// keep leaves with the job what the set needs of a unit.
+func (s *programSet) keep(u *Unit) {
+	m := programModule{set: s, isRaw: u.Input.IsRaw}
+	if u.IsValid {
+		m.Module = u.Symbols()
+		s.collector.keep(int64(len(m.Source.Text)))
+		if u.scanner != nil {
+			m.frames = u.scanner.Module(m.Module, u.Info)
+		}
+		if s.keepsTexts {
+			m.text = u.textForPtxas()
+		}
+	}
+	u.countRegisters()
+	if u.Input.Program.IsPartial {
+		u.checkAlone()
+	}
+	u.kept = m
 }
 
 func (s *programSet) add(id input.Program, m programModule) {
@@ -91,7 +97,8 @@ func (s *programSet) add(id input.Program, m programModule) {
 		p.isIncomplete = true
 		return
 	}
-	p.outlines, p.frames, p.isRaw = append(p.outlines, m.Module), append(p.frames, m.frames), append(p.isRaw, m.isRaw)
+	p.outlines, p.frames = bulk.Append(p.outlines, m.Module), bulk.Append(p.frames, m.frames)
+	p.isRaw = bulk.Append(p.isRaw, m.isRaw)
 	if s.keepsTexts {
 		p.texts = append(p.texts, m.text)
 	}
@@ -117,7 +124,7 @@ func (p *program) calls(linked *symbols.Program) *stack.Program {
 
 func scan(m *symbols.Module, isRaw bool) *stack.Module {
 	u := new(workspace).load(nil, &input.Module{IsRaw: isRaw}, m.Source)
-	scanner := stack.NewScanner(u.File, &u.tables.frames)
+	scanner := u.startScanner()
 	u.verify([]Visitor{{Body: scanner.AddBody}})
 	return scanner.Module(m, u.Info)
 }

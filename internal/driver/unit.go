@@ -6,6 +6,8 @@ import (
 
 	"nvptx-as/diag"
 	"nvptx-as/internal/analysis/finding"
+	"nvptx-as/internal/analysis/lint"
+	"nvptx-as/internal/analysis/stack"
 	"nvptx-as/internal/analysis/symbols"
 	"nvptx-as/internal/input"
 	"nvptx-as/object"
@@ -40,10 +42,23 @@ type Unit struct {
 
 	hasGCCFault bool
 	shared      symbols.SharedBound
-	// outlines is set if the check gathers the symbols.
+	visitors    []Visitor
+	// Each of these is set if it is to see the bodies too.
+	lints    *lint.Linter
+	bound    *symbols.SharedBound
 	outlines *symbols.Builder
-	builder  symbols.Builder // the memory of outlines
-	symbols  *symbols.Module
+	// scanner is set if a visitor has started it.
+	scanner *stack.Scanner
+	symbols *symbols.Module
+
+	// memory is what the pointers above point to, as garbage of each tiny module would keep the collector busy.
+	memory struct {
+		layout   object.Layout
+		locator  finding.Locator
+		lints    lint.Linter
+		outlines symbols.Builder
+		scanner  stack.Scanner
+	}
 }
 
 // Symbols returns the module's part of the symbol graph, for [Visitor.Checked]. It outlives the unit.
@@ -53,7 +68,7 @@ func (u *Unit) Symbols() *symbols.Module {
 		info := u.Info
 		if u.outlines == nil {
 			u.shedVerifier()
-			u.outlines = u.builder.Start(u.File, &u.tables.symbols)
+			u.startOutlines()
 			options := verify.Options{Order: u.Layout.Order(), Record: true, EachBody: u.outlines.AddBody}
 			info = verify.Check(u.File, options)
 		}
@@ -63,6 +78,8 @@ func (u *Unit) Symbols() *symbols.Module {
 	}
 	return u.symbols
 }
+
+func (u *Unit) startOutlines() { u.outlines = u.memory.outlines.Start(u.File, &u.tables.symbols) }
 
 // shedVerifier lets what follows the check of a huge module take the place of its tables and decoded bodies.
 func (u *Unit) shedVerifier() {
@@ -78,16 +95,13 @@ func (u *Unit) check(ctx context.Context, visitors []Visitor) {
 	background := u.startPtxas(ctx)
 	defer background.stop()
 
-	lints := u.startLints()
-	if lints != nil {
-		visitors = append(visitors, Visitor{Body: lints.Body, SparesSymbols: true})
-	}
+	u.lints = u.memory.lints.Start(u.File.Source, u.options.lints, max(u.newestGPU().SM, u.header.Target.SM))
 	u.verify(visitors)
 	found := u.Info.Diagnostics
 	var surplus finding.Surplus
-	if lints != nil && u.IsValid && !u.Info.HasSyntaxErrors {
+	if u.lints != nil && u.IsValid && !u.Info.HasSyntaxErrors {
 		var warnings diag.List
-		warnings, surplus = lints.finish(u.lintModule())
+		warnings, surplus = u.lints.Finish(u.lintModule())
 		found = append(found, warnings...)
 	}
 	found = append(found, u.portability()...)
@@ -120,36 +134,50 @@ func (u *Unit) verify(visitors []Visitor) {
 		return v.Checked != nil && !v.SparesSymbols
 	})
 	needsOrigins := slices.ContainsFunc(visitors, func(v Visitor) bool { return v.Body != nil && !v.SparesSymbols })
-	if slices.ContainsFunc(visitors, func(v Visitor) bool { return v.SparesSymbols }) {
+	if u.lints != nil || slices.ContainsFunc(visitors, func(v Visitor) bool { return v.SparesSymbols }) {
 		// If the declarations alone exceed the bound, the symbols will be asked for.
 		gathersSymbols = gathersSymbols || u.shared.MayExceed(u.File, symbols.MaxSharedBytes(u.header.Target))
-		visitors = append(visitors, Visitor{Body: u.shared.AddBody})
+		u.bound = &u.shared
 	}
 	if gathersSymbols {
-		u.outlines = u.builder.Start(u.File, &u.tables.symbols)
-		visitors = append(visitors, Visitor{Body: u.outlines.AddBody})
+		u.startOutlines()
 	}
-	u.Info = u.verifier.Check(u.File, verify.Options{
-		Order: u.Layout.Order(), GPU: u.compileFor, Record: gathersSymbols, EachBody: eachBody(visitors),
+	options := verify.Options{
+		Order: u.Layout.Order(), GPU: u.compileFor, Record: gathersSymbols,
 		OmitOrigins: !gathersSymbols && !needsOrigins,
-	})
+	}
+	// If nobody wants bodies, none is decoded.
+	if needsOrigins || gathersSymbols || u.bound != nil {
+		u.visitors, options.EachBody = visitors, u.addBody
+	}
+	u.Info = u.verifier.Check(u.File, options)
 	u.IsValid = !u.Info.Diagnostics.HasErrors()
 }
 
-// eachBody returns nil if no visitor wants bodies, so that none is decoded.
-func eachBody(visitors []Visitor) func(*decoded.Body) {
-	if !slices.ContainsFunc(visitors, func(v Visitor) bool { return v.Body != nil }) {
-		return nil
+func (u *Unit) addBody(body *decoded.Body) {
+	if len(body.Instructions) >= hugeBody {
+		freeGarbage()
 	}
-	return func(body *decoded.Body) {
-		if len(body.Instructions) >= hugeBody {
-			freeGarbage()
+	for _, v := range u.visitors {
+		if v.Body != nil {
+			v.Body(body)
 		}
-		for _, v := range visitors {
-			if v.Body != nil {
-				v.Body(body)
-			}
-		}
+	}
+	if u.lints != nil {
+		u.lints.Body(body)
+	}
+	if u.bound != nil {
+		u.bound.AddBody(body)
+	}
+	if u.outlines != nil {
+		u.outlines.AddBody(body)
+	}
+}
+
+func (u *Unit) lintModule() lint.Module {
+	return lint.Module{
+		File: u.File, Info: u.Info, GPU: u.newestGPU(), IsArranged: u.Layout.Order() != nil,
+		Symbols: u.Symbols, Shared: &u.shared,
 	}
 }
 

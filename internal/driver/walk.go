@@ -81,7 +81,9 @@ func (w *walk) newBatch() *batch {
 func (w *walk) release(b *batch) {
 	w.collector.hold(-pressure(b.weight))
 	w.room.Release(min(b.weight, w.capacity))
-	clear(b.jobs)
+	for i := range b.jobs {
+		b.jobs[i].forget()
+	}
 	*b = batch{items: b.items[:0], jobs: b.jobs[:0]}
 	w.spares.Put(b)
 }
@@ -152,7 +154,7 @@ func (w *walk) work(ctx context.Context) error {
 	for b := receive(ctx, w.pending); b != nil; b = receive(ctx, w.pending) {
 		b.jobs = slices.Grow(b.jobs, len(b.items))[:len(b.items)]
 		for i, item := range b.items {
-			b.jobs[i] = Job{options: &w.Options, place: item.Where()}
+			b.jobs[i].options, b.jobs[i].place = &w.Options, item.Where()
 			w.visit(ctx, &b.jobs[i], item, memory)
 		}
 		clear(b.items)

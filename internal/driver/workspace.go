@@ -44,13 +44,14 @@ func (w *workspace) load(job *Job, m *input.Module, source *diag.Source) *Unit {
 	}
 	u := &w.unit
 	*u = Unit{
-		Job: job, Input: m, File: &w.file, Locator: finding.InFile(&w.file),
+		Job: job, Input: m, File: &w.file, Layout: &u.memory.layout, Locator: &u.memory.locator,
 		header: w.verifier.Header(&w.file), verifier: &w.verifier, tables: w.tables,
 	}
+	*u.Locator = *finding.InFile(u.File)
 	if m.IsRaw {
-		u.Layout = object.Arrange(u.File)
+		*u.Layout = *object.Arrange(u.File)
 	} else {
-		u.Layout = object.AsWritten(u.File)
+		*u.Layout = *object.AsWritten(u.File)
 	}
 	if len(u.File.Items) >= manyItems {
 		freeGarbage()

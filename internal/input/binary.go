@@ -91,7 +91,7 @@ func (c *gpuCode) emitStrings(data extent.Extent) error {
 		if s.Kind == cstring.Offloaded {
 			place.Program = Program{Name: c.file.Name}
 		}
-		c.emit(&Module{Place: place, Content: Content{s.Data.Size(), s.Data.Text}})
+		c.emit(&Module{Place: place, Content: contentIn(s.Data)})
 	}
 	return nil
 }

@@ -139,7 +139,7 @@ func (c *gpuCode) emitImage(image *Image, member string) {
 	place.Program = c.programOf(image, place.Name)
 	inArchive := place.Program.Name == "" && c.file.origin == archived
 	c.emit(&Module{
-		Place: place, Content: Content{image.Size, image.text}, InArchive: inArchive,
+		Place: place, Content: Content{Size: image.Size, load: image.text}, InArchive: inArchive,
 		Image: image, PTXInFile: c.ptxSize,
 	})
 }

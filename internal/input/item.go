@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nvptx-as/internal/input/extent"
 	"nvptx-as/internal/input/fatbin"
 	"nvptx-as/ptx/isa"
 )
@@ -49,16 +50,36 @@ type Program struct {
 type Content struct {
 	// Size is about the memory that Load takes, and no less than the length of the text.
 	Size int64
+	// load is nil if text is at hand.
 	load func() (string, error)
+	text string
+	// mayBeCut marks a module from a file or an archive, which has to be checked for that.
+	mayBeCut bool
 }
 
 // ContentOf returns the content of a text that is in memory.
-func ContentOf(text string) Content {
-	return Content{int64(len(text)), func() (string, error) { return text, nil }}
+func ContentOf(text string) Content { return Content{Size: int64(len(text)), text: text} }
+
+func contentIn(data extent.Extent) Content {
+	if data.IsInMemory() {
+		if text, err := data.Text(); err == nil {
+			return ContentOf(text)
+		}
+	}
+	return Content{Size: data.Size(), load: data.Text}
 }
 
 // Load returns the text, anew on each call. An error means damage at the item's place.
-func (c Content) Load() (string, error) { return c.load() }
+func (c Content) Load() (text string, err error) {
+	text = c.text
+	if c.load != nil {
+		text, err = c.load()
+	}
+	if err == nil && c.mayBeCut {
+		err = checkWhole(text)
+	}
+	return text, err
+}
 
 // Module is one PTX module.
 type Module struct {

@@ -73,15 +73,10 @@ func (w *walker) terminated(f *file) error {
 }
 
 func (f *file) module(place Place, data extent.Extent) *Module {
-	load := func() (string, error) {
-		text, err := data.Text()
-		if err != nil {
-			return "", err
-		}
-		return text, checkWhole(text)
-	}
+	content := contentIn(data)
+	content.mayBeCut = true
 	isRaw := f.extension == ".s" && f.origin != archived
-	return &Module{Place: place, Content: Content{data.Size(), load}, IsRaw: isRaw, InArchive: f.origin == archived}
+	return &Module{Place: place, Content: content, IsRaw: isRaw, InArchive: f.origin == archived}
 }
 
 // checkWhole notices what a failed compiler or an interrupted copy leaves behind.

@@ -161,7 +161,7 @@ func (w *walker) read(f *file, format format) error {
 	case textFile:
 		return w.text(f)
 	case sourceFile:
-		w.emit(&Source{Place: f.Place, Content: Content{f.data.Size(), f.data.Text}, IsNamed: f.origin == named})
+		w.emit(&Source{Place: f.Place, Content: contentIn(f.data), IsNamed: f.origin == named})
 	case listingFile:
 		return w.listing(f)
 	case archiveFile:

@@ -68,6 +68,9 @@ func (s *Shortlist[Item]) cut(c *contenders[Item]) {
 
 // Result returns the findings that were kept, in their order.
 func (s *Shortlist[Item]) Result() (first []Item, surplus Surplus) {
+	if s.byCode == nil {
+		return nil, nil
+	}
 	var kept []numbered[Item]
 	surplus = Surplus{}
 	for code, c := range s.byCode {

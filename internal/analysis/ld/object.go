@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"nvptx-as/internal/base/bulk"
 	"nvptx-as/internal/input"
 )
 
@@ -107,7 +108,7 @@ func appendModule(objects []*Object, m *input.Module) ([]*Object, error) {
 	if err != nil || text == "" {
 		return objects, err
 	}
-	return append(objects, newObject(m.Place, text, m.InArchive)), nil
+	return bulk.Append(objects, newObject(m.Place, text, m.InArchive)), nil
 }
 
 // readAll reads files side by side, and returns their modules in order.

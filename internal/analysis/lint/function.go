@@ -13,8 +13,8 @@ import (
 // A function is a body with the facts that several checks need.
 type function struct {
 	*decoded.Body
-	warn func(diag.Diagnostic)
-	sm   uint16 // the newest GPU that it is for
+	*warnings
+	sm uint16 // the newest GPU that it is for
 
 	effects  instr.Effects // of all instructions together
 	writes   []writes      // by register

@@ -4,10 +4,12 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
 	"nvptx-as/diag"
+	"nvptx-as/internal/analysis/finding"
 	"nvptx-as/internal/analysis/symbols"
 	"nvptx-as/ptx/ast"
 	"nvptx-as/ptx/decoded"
@@ -56,15 +58,32 @@ type Module struct {
 
 type module struct {
 	Module
-	warn func(diag.Diagnostic)
+	*warnings
 }
 
 // A Linter looks for the warnings about one module.
 type Linter struct {
-	runs Selection
-	sm   uint16
-	warn func(diag.Diagnostic)
+	runs   Selection
+	sm     uint16
+	found  warnings
+	module module // only for its memory
 }
+
+// warnings are held until the module is known to be valid.
+type warnings struct {
+	source *diag.Source
+
+	mutex sync.Mutex
+	list  finding.Shortlist[diag.Diagnostic]
+}
+
+func (w *warnings) warn(d diag.Diagnostic) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.list.Add(d.Code, w.source, d.Span, d)
+}
+
+func byPlace(a, b diag.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
 
 // A Selection says which checks run.
 type Selection [len(allChecks)]bool
@@ -77,14 +96,15 @@ func Select(shows func(diag.Code) bool) (runs Selection) {
 	return runs
 }
 
-// New returns a linter, or nil if it would have nothing to look for.
+// Start makes l the linter of a module and returns it, or nil if it would have nothing to look for.
 // sm is the newest GPU that the module is for, by its .target or by the user's word.
-// Each warning goes to warn as it is found, so from several goroutines at once.
-func New(runs Selection, sm uint16, warn func(diag.Diagnostic)) *Linter {
+func (l *Linter) Start(source *diag.Source, runs Selection, sm uint16) *Linter {
 	if runs == (Selection{}) {
 		return nil
 	}
-	return &Linter{runs, sm, warn}
+	*l = Linter{runs: runs, sm: sm}
+	l.found.source, l.found.list.Compare = source, byPlace
+	return l
 }
 
 // functions keeps the buffers of one body for the next.
@@ -97,7 +117,7 @@ func (l *Linter) Body(body *decoded.Body) {
 		f = new(function)
 	}
 	f.start(body, l.sm)
-	f.warn = l.warn
+	f.warnings = &l.found
 	for i := range allChecks {
 		if c := &allChecks[i]; l.runs[i] && c.body != nil {
 			c.body(f)
@@ -106,12 +126,13 @@ func (l *Linter) Body(body *decoded.Body) {
 	functions.Put(f)
 }
 
-// Finish checks the module itself, after its bodies.
-func (l *Linter) Finish(whole Module) {
-	m := module{whole, l.warn}
+// Finish checks the module itself, after its bodies. It returns the first warnings of each code, in their order.
+func (l *Linter) Finish(whole Module) (diag.List, finding.Surplus) {
+	l.module = module{whole, &l.found}
 	for i := range allChecks {
 		if c := &allChecks[i]; l.runs[i] && c.module != nil {
-			c.module(&m)
+			c.module(&l.module)
 		}
 	}
+	return l.found.list.Result()
 }

@@ -21,8 +21,8 @@ import (
 func linted(source *diag.Source) (m lint.Module, found diag.List) {
 	file := parser.Parse(source)
 	outlines, shared := new(symbols.Builder).Start(file, new(symbols.Tables)), new(symbols.SharedBound)
-	warn := func(d diag.Diagnostic) { found = append(found, d) }
-	linter := lint.New(lint.Select(func(diag.Code) bool { return true }), verify.Header(file).Target.SM, warn)
+	all := lint.Select(func(diag.Code) bool { return true })
+	linter := new(lint.Linter).Start(source, all, verify.Header(file).Target.SM)
 	info := verify.Check(file, verify.Options{Record: true, EachBody: func(body *decoded.Body) {
 		outlines.AddBody(body)
 		shared.AddBody(body)
@@ -33,7 +33,7 @@ func linted(source *diag.Source) (m lint.Module, found diag.List) {
 	if info.Diagnostics.HasErrors() {
 		return m, info.Diagnostics
 	}
-	linter.Finish(m)
+	found, _ = linter.Finish(m)
 	found.Sort()
 	return m, found
 }

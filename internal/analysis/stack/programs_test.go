@@ -32,7 +32,7 @@ func program(t *testing.T, texts ...string) *stack.Program {
 			t.Fatalf("module %d, line %d: %s", i, file.Source.Position(d.Span.Start).Line, d.Message)
 		}
 		outlines := new(symbols.Builder).Start(file, new(symbols.Tables))
-		scanner := stack.NewScanner(file, new(stack.Tables))
+		scanner := new(stack.Scanner).Start(file, new(stack.Tables))
 		for _, body := range info.Bodies {
 			outlines.AddBody(body)
 			scanner.AddBody(body)

@@ -27,8 +27,8 @@ type Scanner struct {
 	unknown       int // statements that were not understood
 }
 
-// NewScanner returns the scanner for a module.
-func NewScanner(file *ast.File, tables *Tables) *Scanner {
+// Start makes s the scanner for a module, and returns it.
+func (s *Scanner) Start(file *ast.File, tables *Tables) *Scanner {
 	most := file.MostGlobals()
 	m := &Module{sizesOf: make([]uint32, most), sitesOf: make([]bulk.Run, most), Tables: tables}
 	// Sites of its own can be freed once the module is linked, but take some room even if there are none.
@@ -36,7 +36,8 @@ func NewScanner(file *ast.File, tables *Tables) *Scanner {
 	if m.sites = &tables.tinySites; len(file.Source.Text) > tiny {
 		m.sites = new(bulk.Runs[site])
 	}
-	return &Scanner{module: m, firstHandover: len(tables.handovers)}
+	*s = Scanner{module: m, firstHandover: len(tables.handovers)}
+	return s
 }
 
 // readers keeps the buffers of one body for the next.

@@ -33,6 +33,9 @@ func Choose[I Input](inputs []I) (chosen []Choice[I]) {
 	chosen = slices.Grow(chosen, loose)
 	include := func(choice Choice[I]) {
 		chosen = append(chosen, choice)
+		if len(providers) == 0 {
+			return
+		}
 		for name := range choice.Input.Defines {
 			if _, isKnown := providers[name]; isKnown {
 				providers[name] = defined
