@@ -5,7 +5,6 @@ import (
 
 	"nvptx-as/internal/analysis/gcc"
 	"nvptx-as/internal/analysis/symbols"
-	"nvptx-as/internal/base/bulk"
 	"nvptx-as/internal/base/graph"
 	"nvptx-as/ptx/ast"
 )
@@ -52,7 +51,7 @@ func Link(linked *symbols.Program, modules []*Module) *Program {
 		nodes, edges = nodes+int(m.otherSites), edges+int(m.otherSites)
 		for place := range m.Places {
 			if place.Symbol().Kind != symbols.Variable {
-				nodes, edges = nodes+1, edges+m.sitesOf[place.Index].Len()
+				nodes, edges = nodes+1, edges+len(m.sitesOf(place.Index))
 			}
 		}
 		b.hasTasks = b.hasTasks || m.createsTasks
@@ -68,7 +67,7 @@ func Link(linked *symbols.Program, modules []*Module) *Program {
 		b.calls.EndNode()
 	}
 	for _, m := range linked.Modules {
-		modules[m.Input].sites, modules[m.Input].sitesOf = nil, nil
+		modules[m.Input].sites = nil
 	}
 	return b.Program
 }
@@ -163,7 +162,7 @@ func (b *graphBuilder) expand(id uint32) {
 			b.addSites(n, n.sites())
 		}
 	case regionNode:
-		b.addSites(n, n.region().sites)
+		b.addSites(n, m.sites.At(n.region().sites))
 	case handoverNode:
 		b.addEdge(n.index, certain)
 	case listNode:
@@ -186,7 +185,7 @@ func (b *graphBuilder) expandLibgomp(id uint32) {
 	caller := b.node(id)
 	m := caller.module
 	var omits traits
-	for _, s := range m.sites.At(caller.sites()) {
+	for _, s := range caller.sites() {
 		switch {
 		case s.kind == nativeAlloca, s.kind == softAlloca:
 			omits |= runtimeAlloca
@@ -203,8 +202,8 @@ func (b *graphBuilder) expandLibgomp(id uint32) {
 	b.records[id].omits = omits
 }
 
-func (b *graphBuilder) addSites(caller node, sites bulk.Run) {
-	for _, s := range caller.module.sites.At(sites) {
+func (b *graphBuilder) addSites(caller node, sites []site) {
+	for _, s := range sites {
 		b.addSite(caller, s)
 	}
 }

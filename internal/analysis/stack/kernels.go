@@ -137,10 +137,10 @@ func (n node) gapKind() GapKind {
 func FramesFrom(programs []*Analysis) (tools []string, hasEstimates bool) {
 	for _, p := range programs {
 		for _, m := range p.Modules() {
-			if m.measuredBy == nil {
+			if tool := m.extra().measuredBy; tool == "" {
 				hasEstimates = true
-			} else if !slices.Contains(tools, *m.measuredBy) {
-				tools = append(tools, *m.measuredBy)
+			} else if !slices.Contains(tools, tool) {
+				tools = append(tools, tool)
 			}
 		}
 	}

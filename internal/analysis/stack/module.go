@@ -23,23 +23,58 @@ import (
 // Module is what the analysis keeps of a module.
 type Module struct {
 	*symbols.Module
-	// These go by symbol. Only a function that could be decoded has sizes. Its sites are those outside simd regions.
+	// sizesOf goes by symbol. Only a function that could be decoded has sizes.
 	sizesOf []uint32 // in sizes, or zero
-	sitesOf []bulk.Run
-
-	// sites holds the edges of all bodies and regions. A tiny module has them in its Tables.
-	sites *bulk.Runs[site]
 	*Tables
-	// directives has the lines of the constructs that GCC has made functions of, by symbol.
-	directives map[uint32]symbols.Line
-	// measuredBy names the ptxas that the native frames are from, if any.
-	measuredBy *string
-	// otherSites counts those that are no direct calls.
-	otherSites   uint32
+	// These two are nil if they would be empty. A program may have a module for every hundred bytes.
+	sites  *siteTable
+	extras *extras
+
 	library      library
 	createsTasks bool
 	// isUnderstood is false if something was passed over that no one function accounts for.
 	isUnderstood bool
+	// otherSites counts those that are no direct calls.
+	otherSites uint32
+}
+
+// A siteTable holds the edges of all bodies and regions of a module.
+type siteTable struct {
+	// A tiny module has these in its Tables.
+	*bulk.Runs[site]
+	// ofSymbol has those outside simd regions.
+	ofSymbol []bulk.Run
+}
+
+// sitesOf returns those of a function, outside its simd regions.
+func (m *Module) sitesOf(symbol uint32) []site {
+	if m.sites == nil {
+		return nil
+	}
+	return m.sites.At(m.sites.ofSymbol[symbol])
+}
+
+// extras are what few modules have.
+type extras struct {
+	// directives has the lines of the constructs that GCC has made functions of, by symbol.
+	directives map[uint32]symbols.Line
+	// measuredBy names the ptxas that the native frames are from, if any.
+	measuredBy string
+}
+
+// extra returns the extras to read, and withExtras to change.
+func (m *Module) extra() extras {
+	if m.extras == nil {
+		return extras{}
+	}
+	return *m.extras
+}
+
+func (m *Module) withExtras() *extras {
+	if m.extras == nil {
+		m.extras = &extras{directives: map[uint32]symbols.Line{}}
+	}
+	return m.extras
 }
 
 // Tables hold the parts of modules, which share them as they do [symbols.Tables]. The zero value is empty.
@@ -123,7 +158,7 @@ func (m *Module) SetFrames(frames map[string]uint64, measuredBy string) error {
 		exact.native, exact.margin = native, 0
 		*number = m.sizes.Add(exact)
 	}
-	m.sizesOf, m.measuredBy = measured, &measuredBy
+	m.sizesOf, m.withExtras().measuredBy = measured, measuredBy
 	return nil
 }
 

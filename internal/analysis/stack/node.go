@@ -4,7 +4,6 @@ import (
 	"nvptx-as/internal/analysis/finding"
 	"nvptx-as/internal/analysis/gcc"
 	"nvptx-as/internal/analysis/symbols"
-	"nvptx-as/internal/base/bulk"
 	"nvptx-as/ptx/ast"
 )
 
@@ -53,7 +52,7 @@ func (n node) place() symbols.Place { return symbols.Place{Module: n.module.Modu
 
 func (n node) symbolName() string { return n.module.Name(n.symbol) }
 
-func (n node) sites() bulk.Run { return n.module.sitesOf[n.symbol] }
+func (n node) sites() []site { return n.module.sitesOf(n.symbol) }
 
 func (n node) sizes() sizes {
 	if number := n.module.sizesOf[n.symbol]; number != 0 {
@@ -68,7 +67,7 @@ func (n node) hasFrame() bool {
 	return n.kind == functionNode || n.kind == handoverNode && n.place().Symbol().IsDefined
 }
 
-func (n node) isEstimated() bool { return n.hasFrame() && n.module.measuredBy == nil }
+func (n node) isEstimated() bool { return n.hasFrame() && n.module.extra().measuredBy == "" }
 
 func (n node) isTask() bool { return n.kind == handoverNode && gcc.CreatesTask(n.symbolName()) }
 
@@ -120,7 +119,7 @@ func (n node) mark() mark {
 
 // atDirective gives a mark the line of the construct whose body holds it, if there is one.
 func (n node) atDirective(m mark) mark {
-	if line, found := n.module.directives[n.symbol]; found && line.File == n.place().Line().File {
+	if line, found := n.module.extra().directives[n.symbol]; found && line.File == n.place().Line().File {
 		m.line = line
 	}
 	return m

@@ -23,21 +23,26 @@ const nativeAlignment = 8
 type Scanner struct {
 	mutex         sync.Mutex
 	module        *Module
+	textSize      int
 	firstHandover int
 	unknown       int // statements that were not understood
 }
 
 // Start makes s the scanner for a module, and returns it.
 func (s *Scanner) Start(file *ast.File, tables *Tables) *Scanner {
-	most := file.MostGlobals()
-	m := &Module{sizesOf: make([]uint32, most), sitesOf: make([]bulk.Run, most), Tables: tables}
-	// Sites of its own can be freed once the module is linked, but take some room even if there are none.
-	const tiny = 1 << 10
-	if m.sites = &tables.tinySites; len(file.Source.Text) > tiny {
-		m.sites = new(bulk.Runs[site])
-	}
-	*s = Scanner{module: m, firstHandover: len(tables.handovers)}
+	m := &Module{sizesOf: make([]uint32, file.MostGlobals()), Tables: tables}
+	*s = Scanner{module: m, textSize: len(file.Source.Text), firstHandover: len(tables.handovers)}
 	return s
+}
+
+func (s *Scanner) newSiteTable() *siteTable {
+	// Sites of its own can be freed once the module is linked, but take some room even if they are few.
+	const tiny = 1 << 10
+	table := &siteTable{&s.module.tinySites, make([]bulk.Run, len(s.module.sizesOf))}
+	if s.textSize > tiny {
+		table.Runs = new(bulk.Runs[site])
+	}
+	return table
 }
 
 // readers keeps the buffers of one body for the next.
@@ -55,12 +60,12 @@ func (s *Scanner) AddBody(b *decoded.Body) {
 	s.mutex.Lock()
 	m := s.module
 	m.sizesOf[b.Symbol], s.unknown = m.sizes.Add(frames), s.unknown+r.unknown
+	if m.sites == nil && len(r.sites) > 0 {
+		m.sites = s.newSiteTable()
+	}
 	m.addSites(r)
 	if directive != nil {
-		if m.directives == nil {
-			m.directives = map[uint32]symbols.Line{}
-		}
-		m.directives[b.Symbol] = symbols.LineOf(b, directive)
+		m.withExtras().directives[b.Symbol] = symbols.LineOf(b, directive)
 	}
 	s.mutex.Unlock()
 
@@ -93,7 +98,7 @@ func (m *Module) addSites(r *bodyReader) {
 		if i+1 < len(r.sites) && r.sites[i+1].region == at.region {
 			continue
 		}
-		owner := &m.sitesOf[r.Symbol]
+		owner := &m.sites.ofSymbol[r.Symbol]
 		if at.region != 0 {
 			owner = &m.regions[firstRegion+at.region-1].sites
 		}

@@ -11,10 +11,17 @@ type Input interface {
 	Needs(yield func(name string) bool)
 }
 
-// A Choice is an input that a program includes. For a member of an archive it says which input needs which name of it.
+// A Choice is an input that a program includes.
 type Choice[I Input] struct {
-	Input, NeededBy I
-	For             string
+	Input I
+	// Need is nil unless it is a member of an archive.
+	Need *Need[I]
+}
+
+// A Need says which input needs which name of a member.
+type Need[I Input] struct {
+	By   I
+	Name string
 }
 
 // Choose returns the inputs that make up a program: all that are in no archive, then the members that it needs.
@@ -51,7 +58,7 @@ func Choose[I Input](inputs []I) (chosen []Choice[I]) {
 	for next := 0; next != len(chosen) && len(providers) > 0; next++ {
 		for name := range chosen[next].Input.Needs {
 			if i, isKnown := providers[name]; isKnown && i != defined && !isLeftToDriver(name) {
-				include(Choice[I]{inputs[i], chosen[next].Input, name})
+				include(Choice[I]{inputs[i], &Need[I]{chosen[next].Input, name}})
 			}
 		}
 	}

@@ -13,8 +13,8 @@ func LinkMap(program *ld.Program) string {
 	var text strings.Builder
 	for _, choice := range program.Modules {
 		line := choice.Input.Name
-		if choice.For != "" {
-			line += fmt.Sprintf(": for '%s', which %s needs", finding.Demangle(choice.For), choice.NeededBy.Name)
+		if need := choice.Need; need != nil {
+			line += fmt.Sprintf(": for '%s', which %s needs", finding.Demangle(need.Name), need.By.Name)
 		}
 		text.WriteString(Printable(line) + "\n")
 	}
