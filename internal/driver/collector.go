@@ -21,6 +21,7 @@ type collector struct {
 	mutex   sync.Mutex
 	held    int64
 	percent int
+	growth  growth
 	// container is what is held for the file at path. Only [collector.enter] uses these two.
 	container int64
 	path      string
@@ -31,15 +32,37 @@ const loosest = 400
 
 // hold notes that so many more bytes of input are in use, or fewer.
 func (c *collector) hold(bytes int64) {
+	c.change(func() { c.held += bytes })
+}
+
+// change runs a step that bears on the pace, and sets that.
+func (c *collector) change(step func()) {
 	// Each doubling beyond the small size halves the share. A change stops the world, so there are few steps.
-	const smallSize, tightest = 1 << 20, 6
+	const smallSize, tightest, whileGrowing = 1 << 20, 6, 100
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.held += bytes
-	if percent := max(loosest>>bits.Len64(uint64(c.held/smallSize)), tightest); percent != c.percent {
+	step()
+	percent := max(loosest>>bits.Len64(uint64(c.held/smallSize)), tightest)
+	if c.growth.isLean {
+		percent = max(percent, whileGrowing)
+	}
+	if percent != c.percent {
 		c.percent = percent
 		debug.SetGCPercent(percent)
 	}
+}
+
+// start notes a batch that goes to a worker.
+func (c *collector) start(weight int64) {
+	c.change(func() {
+		c.held += pressure(weight)
+		c.growth.advance(weight)
+	})
+}
+
+// endItems notes that no more modules come.
+func (c *collector) endItems() {
+	c.change(func() { c.growth = growth{} })
 }
 
 // pressure returns what a text of some size counts for. The tables of a huge module may be far denser than
@@ -57,7 +80,10 @@ func (c *collector) keep(size int64) {
 	if size < hugeModule {
 		size /= 2
 	}
-	c.hold(pressure(size))
+	c.change(func() {
+		c.held += pressure(size)
+		c.growth.kept++
+	})
 }
 
 // enter notes the place of the next item, for the sake of a container that was read whole.

@@ -40,6 +40,7 @@ func (r *Run) Walk(ctx context.Context, items iter.Seq[input.Item], passes ...Pa
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	r.collector.endItems()
 	for _, pass := range passes {
 		if pass.End == nil {
 			continue
@@ -128,7 +129,7 @@ func (w *walk) send(ctx context.Context, b *batch) bool {
 	if w.room.Acquire(ctx, min(b.weight, w.capacity)) != nil {
 		return false
 	}
-	w.collector.hold(pressure(b.weight))
+	w.collector.start(b.weight)
 	for _, queue := range [...]chan *batch{w.pending, w.ordered} {
 		select {
 		case queue <- b:
