@@ -20,7 +20,7 @@ func FindLoops(body *decoded.Body, spare Loops) Loops {
 		switch in := &body.Instructions[i]; in.Op {
 		case instr.OpBra:
 			if target := body.OperandsOf(in)[0].Index; target <= i {
-				loops = loops.With(target, i+1)
+				loops = loops.with(target, i+1)
 			}
 		case instr.OpBrxIdx:
 			tables.visit(&body.OperandsOf(in)[1])
@@ -28,13 +28,13 @@ func FindLoops(body *decoded.Body, spare Loops) Loops {
 		}
 	}
 	if tables.first < end {
-		loops = loops.With(tables.first, end)
+		loops = loops.with(tables.first, end)
 	}
 	return loops
 }
 
-// With adds a stretch that ends last.
-func (l Loops) With(first, limit uint32) Loops {
+// with adds a stretch that ends last.
+func (l Loops) with(first, limit uint32) Loops {
 	for len(l) > 0 && l[len(l)-1].Limit > first {
 		first, l = min(first, l[len(l)-1].First), l[:len(l)-1]
 	}

@@ -32,10 +32,12 @@ type function struct {
 	hasTables  bool
 	unsynced   []*decoded.Instruction // each shfl and vote without .sync
 
-	graph   *flow.Graph
-	loops   flow.Loops
-	reached []bool
-	isSure  []bool // by block: every path through the function takes it
+	// These are worked out on demand.
+	graph      *flow.Graph
+	loops      flow.Loops
+	knowsLoops bool
+	reached    []bool
+	isSure     []bool // by block: every path through the function takes it
 
 	tracer   tracer
 	isTraced []bool   // by instruction
@@ -78,9 +80,6 @@ func (f *function) start(body *decoded.Body, sm uint16) {
 		}
 	}
 	f.survey()
-	if f.hasTables {
-		f.loops = flow.FindLoops(f.Body, f.loops) // the survey has seen only those of bra
-	}
 	for i := 0; i < len(body.Variables) && !f.hasWindows; i++ {
 		f.hasWindows = body.Variables[i].Space != isa.Param
 	}
@@ -119,6 +118,9 @@ func (f *function) isConditional(instruction int) bool {
 
 // cannotPrecede reports whether no instruction from later on can run before one that comes earlier in the text.
 func (f *function) cannotPrecede(later, earlier int) bool {
+	if !f.knowsLoops {
+		f.loops, f.knowsLoops = flow.FindLoops(f.Body, f.loops), true
+	}
 	return uint32(later) >= f.loops.End(uint32(earlier))
 }
 

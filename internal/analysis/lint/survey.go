@@ -80,9 +80,6 @@ func (f *function) noteSights(i uint32, in *decoded.Instruction, seen sights) {
 	switch last := &f.Operands[in.All.Limit-1]; {
 	case seen&labelName != 0 && in.Op == instr.OpBra && last.Kind == decoded.Label:
 		f.isJoin[last.Index] = true
-		if last.Index <= i {
-			f.loops = f.loops.With(last.Index, i+1)
-		}
 	case seen&variableName == 0 || in.Op == instr.OpCall:
 	case in.Effects.Has(instr.Loads | instr.Stores):
 		f.namedAccesses = bulk.Append(f.namedAccesses, i)
