@@ -131,8 +131,7 @@ func (d *decoder) declaration(v *ast.Var) uint32 {
 
 func (d *decoder) addRegister(v *ast.Var, name diag.Span, place decoded.Place) uint32 {
 	d.Registers = bulk.Extend(d.Registers)
-	r := &d.Registers[len(d.Registers)-1]
-	r.Name, r.Declared, r.Type, r.Lanes, r.Place = name, v.Name, v.Type, v.Lanes, place
+	setRegister(&d.Registers[len(d.Registers)-1], v, name, place)
 	return uint32(len(d.Registers) - 1)
 }
 
@@ -142,9 +141,12 @@ func (d *decoder) addRegisters(vars []ast.Var) {
 	d.Registers = bulk.ExtendBy(d.Registers, len(vars))
 	added := d.Registers[first:][:len(vars)]
 	for i := range vars {
-		r, v := &added[i], &vars[i]
-		r.Name, r.Declared, r.Type, r.Lanes, r.Place = v.Name, v.Name, v.Type, v.Lanes, decoded.InBody
+		setRegister(&added[i], &vars[i], vars[i].Name, decoded.InBody)
 	}
+}
+
+func setRegister(r *decoded.RegisterInfo, v *ast.Var, name diag.Span, place decoded.Place) {
+	r.Name, r.Declared, r.Type, r.Lanes, r.Place = name, v.Name, v.Type, v.Lanes, place
 }
 
 func (d *decoder) addVariable(v *ast.Var, place decoded.Place, symbol uint32) uint32 {
