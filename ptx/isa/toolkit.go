@@ -2,7 +2,6 @@ package isa
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 )
 
@@ -49,10 +48,10 @@ var toolkits = [...]Toolkit{
 }
 
 // Toolkits returns every known CUDA release, oldest first.
-func Toolkits() []Toolkit { return slices.Clone(toolkits[:]) }
-
-// EachToolkit yields the [Toolkits] without making a copy of them.
-func EachToolkit(yield func(Toolkit) bool) { slices.Values(toolkits[:])(yield) }
+func Toolkits() []Toolkit {
+	all := toolkits // unlike a clone, this copy can stay on the caller's stack
+	return all[:]
+}
 
 // GPUs returns the targets that k generates code for.
 func (k Toolkit) GPUs() []Target {

@@ -20,7 +20,7 @@ func Refusals(m Module, toolkit isa.Toolkit) diag.List {
 func Accepting(m Module) iter.Seq[isa.Toolkit] {
 	return func(yield func(isa.Toolkit) bool) {
 		comment, hasComment := m.nonASCIIComment()
-		for k := range isa.EachToolkit {
+		for _, k := range isa.Toolkits() {
 			if k.Takes(m.Info.Header) && m.refusals(k, comment, hasComment) == nil && !yield(k) {
 				return
 			}
