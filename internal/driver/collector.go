@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"nvptx-as/internal/analysis/flow"
 	"nvptx-as/internal/input"
 )
 
@@ -13,7 +14,7 @@ import (
 const hugeModule = 8 << 20
 
 // hugeBody is the same for a function, in instructions, and its analyses.
-const hugeBody = 1 << 17
+const hugeBody = flow.HugeBody
 
 // A collector sets the pace of the garbage collector, which allows garbage as a share of what is live. That share falls
 // as more input is held, so that an ordinary program is never collected, and a huge one leaves little garbage.

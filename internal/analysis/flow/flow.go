@@ -10,6 +10,9 @@ import (
 	"nvptx-as/ptx/isa/instr"
 )
 
+// HugeBody is from how many instructions on the memory for one analysis is worth giving back before the next.
+const HugeBody = 1 << 17
+
 // Graph is the basic blocks of a body. Block 0 is the entry.
 type Graph struct {
 	Body *decoded.Body

@@ -70,8 +70,7 @@ func (s *Scanner) AddBody(b *decoded.Body) {
 	s.mutex.Unlock()
 
 	// The buffers for a huge body would stay beside those of the next analysis.
-	const huge = 1 << 17
-	if len(b.Instructions) < huge {
+	if len(b.Instructions) < flow.HugeBody {
 		r.forget()
 		readers.Put(r)
 	}
