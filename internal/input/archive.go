@@ -78,5 +78,5 @@ func withRegularFile(path string, use func(extent.Extent) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return errNotRegular()
 	}
-	return withFile(path, true, use)
+	return withFile(path, use)
 }

@@ -2,7 +2,6 @@ package input
 
 import (
 	"iter"
-	"os"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -23,7 +22,7 @@ func WalkMapped(path string) iter.Seq[Item] {
 }
 
 func mapFile(path string) (string, error) {
-	file, err := os.Open(path)
+	file, err := Open(path)
 	if err != nil {
 		return "", err
 	}

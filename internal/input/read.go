@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
 
 	"nvptx-as/internal/input/extent"
 )
@@ -60,7 +59,7 @@ func (d diskFile) ReadAt(p []byte, offset int64) (int, error) {
 	if !errors.Is(err, os.ErrClosed) {
 		return n, err
 	}
-	file, err := os.Open(d.Name())
+	file, err := Open(d.Name())
 	if err != nil {
 		return 0, err
 	}
@@ -69,12 +68,8 @@ func (d diskFile) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 // withFile calls use with the bytes of a file, which it reads at once only if it is a pipe or the like.
-func withFile(path string, isKnownRegular bool, use func(extent.Extent) error) error {
-	flags := os.O_RDONLY
-	if isKnownRegular {
-		flags |= syscall.O_NONBLOCK // it means nothing there, but keeps package os from setting and clearing it
-	}
-	file, err := os.OpenFile(path, flags, 0)
+func withFile(path string, use func(extent.Extent) error) error {
+	file, err := Open(path)
 	if err != nil {
 		return err
 	}

@@ -116,7 +116,7 @@ func (w *walker) stream(stdin io.Reader) {
 }
 
 func (w *walker) open(path string, o origin) error {
-	return withFile(path, o == browsed, func(data extent.Extent) error {
+	return withFile(path, func(data extent.Extent) error {
 		w.outermost(&file{Place: Place{Name: path, Path: path}, data: data, extension: extensionOf(path), origin: o})
 		return nil
 	})
