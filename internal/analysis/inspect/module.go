@@ -93,7 +93,8 @@ func Describe(m lint.Module) (_ *Module, addKernels func()) {
 }
 
 func needs(source *diag.Source, declared isa.Version, features []verify.Need) *Needs {
-	gates := make([]isa.Gate, 0, len(features)+1)
+	const usual = 16
+	gates := make([]isa.Gate, 0, usual) // on the stack
 	for _, feature := range features {
 		gates = append(gates, feature.Gate)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -27,8 +28,9 @@ func table(rows []string) string {
 // After a summary, those without kernels are left out unless showsAll is set.
 func WriteInfo(out io.Writer, f *inspect.File, showsAll bool, palette Palette) error {
 	w, separator := bufio.NewWriter(out), ""
-	startPart := func(text string) {
-		fmt.Fprint(w, separator, text)
+	startPart := func(text ...string) {
+		write(w, separator)
+		write(w, text...)
 		separator = "\n"
 	}
 	if f.IsSummarised() {
@@ -37,7 +39,7 @@ func WriteInfo(out io.Writer, f *inspect.File, showsAll bool, palette Palette) e
 	shown, releases := 0, releaseWording{}
 	for _, m := range f.Described {
 		if showsAll || !f.IsSummarised() || len(m.Kernels) > 0 {
-			startPart(palette.Bold(Printable(m.File)) + "\n")
+			startPart(palette.Bold(Printable(m.File)), "\n")
 			writeModule(w, m, &releases)
 			shown++
 		}
@@ -46,6 +48,13 @@ func WriteInfo(out io.Writer, f *inspect.File, showsAll bool, palette Palette) e
 		startPart("--modules describes every PTX module.\n")
 	}
 	return w.Flush()
+}
+
+// write leaves no garbage, unlike package fmt. A file may have a module for every hundred bytes.
+func write(w *bufio.Writer, pieces ...string) {
+	for _, piece := range pieces {
+		_, _ = w.WriteString(piece) // the writer keeps its first error for Flush
+	}
 }
 
 // A releaseWording remembers the last [releaseRanges], as the modules of a file mostly have the same.
@@ -66,27 +75,32 @@ func writeModule(w *bufio.Writer, m *inspect.Module, releases *releaseWording) {
 		fmt.Fprintln(w, "  declares  nothing that can be read")
 		return
 	}
-	row := func(heading, text string) { fmt.Fprintf(w, "  %-*s  %s\n", len("declares"), heading, text) }
-	declared := fmt.Sprintf("PTX ISA %s, %s", m.Version, m.Target)
-	if m.AddressSize != 0 {
-		declared += fmt.Sprintf(", %d-bit addresses", m.AddressSize)
+	row := func(heading string, text ...string) {
+		const blanks = "          " // up to the second column
+		write(w, "  ", heading, blanks[len(heading):])
+		write(w, text...)
+		write(w, "\n")
 	}
-	row("declares", declared)
+	var addresses string
+	if m.AddressSize != 0 {
+		addresses = ", " + strconv.Itoa(m.AddressSize) + "-bit addresses"
+	}
+	row("declares", "PTX ISA ", m.Version.String(), ", ", m.Target.String(), addresses)
 	if n := m.Needs; n == nil {
 		row("needs", "unknown, as the module has errors or is newer than nvptx-as")
 	} else {
-		row("needs", "PTX ISA "+n.Version.String()+because(n.VersionReason))
-		row("", n.Target.String()+because(n.TargetReason))
+		row("needs", "PTX ISA ", n.Version.String(), because(n.VersionReason))
+		row("", n.Target.String(), because(n.TargetReason))
 		row("CUDA", releases.of(m.CUDA))
 	}
 	if m.Driver != 0 {
-		row("driver", fmt.Sprint(m.Driver, " or later"))
+		row("driver", strconv.Itoa(m.Driver), " or later")
 	}
 	if len(m.Kernels) == 0 {
 		row("kernels", "none")
 		return
 	}
-	row("kernels", fmt.Sprint(len(m.Kernels), ", with their sizes in bytes:"))
+	row("kernels", strconv.Itoa(len(m.Kernels)), ", with their sizes in bytes:")
 	writeKernels(w, m.Kernels)
 }
 

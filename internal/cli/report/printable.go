@@ -10,6 +10,9 @@ import (
 // Printable returns text that a terminal shows as it is: control characters and
 // bytes that are not UTF-8 become escapes, and a tab becomes a space.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for i, r := range text {
 		switch {
