@@ -123,7 +123,8 @@ func (e *evidence) isRefuted() bool {
 	f := e.seen[0]
 	switch {
 	case f.Doubts() == 0:
-		return false
+		return f.Kind <= machine.WarpRace && f.IsOfTwoStores() && f.At.Step != f.Other.Step &&
+			e.isExcused(e.storesTheSame)
 	case isRace(f.Kind):
 		return e.isExcused(e.couldRace) || e.isExcused(e.keepsApart)
 	case f.Kind == machine.Unset && e.program.HasSwitches:
@@ -316,6 +317,14 @@ func (e *evidence) couldRace(r *run) bool {
 	}
 	isHidden := !f.IsOfTwoStores() && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step])
 	return r.Contents != machine.Zeros && r.Ending == machine.Finished && !isHidden && !r.mayRename(f.Fault)
+}
+
+// storesTheSame reports whether two stores that race elsewhere had one value, in a run where no two words of data do.
+// Then they are copies of one word, and it is a wrong guess that makes them differ.
+func (e *evidence) storesTheSame(r *run) bool {
+	f := e.seen[0]
+	return r.Contents == machine.Ascending && e.isAsBusy(r) && !r.mayRename(f.Fault) &&
+		(r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step])
 }
 
 // isInPartsByArguments reports whether arguments gave both addresses of a race in dynamic shared memory, and make

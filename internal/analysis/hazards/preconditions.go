@@ -20,7 +20,7 @@ func (t *trial) withholdGuesswork() (isUndecided bool) {
 	canRace := slices.ContainsFunc(all, func(e evidence) bool { return e.isRaceOfArguments() })
 	for _, e := range all {
 		key := e.seen[0].Key()
-		if t.has(key) && (e.restsOnArguments(canRace) || e.restsOnData() || e.restsOnRows() ||
+		if t.has(key) && (e.restsOnArguments(canRace) || e.restsOnData() || e.needsUnsortedData() || e.restsOnRows() ||
 			e.isBrokenTwice() || e.isRare() || e.needsEmptyProblem()) {
 			t.faults = slices.DeleteFunc(t.faults, func(w witness) bool { return w.Key() == key })
 		}
@@ -54,6 +54,13 @@ func (e *evidence) restsOnData() bool {
 		slices.ContainsFunc(f.Steps(), func(step int32) bool {
 			return e.program.GuessesBehind(f.run.isStated, step).Data > mostCovered
 		})
+}
+
+// needsUnsortedData reports whether an address takes the distance of two indexes, and only those in no order go wrong.
+func (e *evidence) needsUnsortedData() bool {
+	f := e.seen[0]
+	return f.Doubts()&shadow.Data != 0 && !e.isSeenIn(func(r *run) bool { return r.Contents != machine.Scattered }) &&
+		e.program.GuessesBehind(f.run.isStated, f.Steps()...).HasDistance
 }
 
 // restsOnRows reports whether the stores of two rows collide in dynamic memory, in a kernel for one certain block.

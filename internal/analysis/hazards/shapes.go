@@ -71,12 +71,16 @@ func (s *search) guessedShapes() (shapes []machine.Shape) {
 	if limit == 0 {
 		limit = program.MostThreads
 	}
-	least := 1
+	least, widest := 1, limit
 	if s.program.HasMemberMasks {
 		least = order.WarpSize
 	}
+	if s.program.TakesColumnForLane() && s.declared.most[1] <= 1 {
+		widest = order.WarpSize
+	}
 	add := func(shape machine.Shape) {
-		if count := shape.Count(); min(least, limit) <= count && count <= limit && !slices.Contains(shapes, shape) {
+		count := shape.Count()
+		if min(least, limit) <= count && count <= limit && shape[0] <= widest && !slices.Contains(shapes, shape) {
 			shapes = append(shapes, shape)
 		}
 	}

@@ -162,7 +162,8 @@ func (m *Machine) locate(r request, address uint64, lane int, taint shadow.Taint
 		return p, true
 	}
 	m.report(fault)
-	return p, false
+	// What the host allocated is made up at any address, and two loads of one word have to agree.
+	return p, fault.Kind == Misaligned && p.variable == nil
 }
 
 func (m *Machine) holds(p place, size uint32) bool {

@@ -1,9 +1,18 @@
 package program
 
-import "nvptx-as/ptx/isa"
+import (
+	"slices"
+
+	"nvptx-as/ptx/isa"
+	"nvptx-as/ptx/isa/instr"
+)
 
 // Guesses count the made-up numbers that go into some addresses.
-type Guesses struct{ Arguments, Data int }
+type Guesses struct {
+	Arguments, Data int
+	// HasDistance says that one number from memory is subtracted from another, which presumes their order.
+	HasDistance bool
+}
 
 // GuessesBehind returns those of the addresses of some steps. An argument that the user has stated is none.
 func (p *Program) GuessesBehind(isStated func(position int) bool, steps ...int32) (guesses Guesses) {
@@ -15,6 +24,7 @@ func (p *Program) GuessesBehind(isStated func(position int) bool, steps ...int32
 			isSource[at.Base] = true
 		}
 	}
+	isLoaded := p.loadedSlots()
 	for range mostPasses {
 		guesses = Guesses{}
 		for i := len(p.Steps) - 1; i >= 0; i-- {
@@ -26,6 +36,9 @@ func (p *Program) GuessesBehind(isStated func(position int) bool, steps ...int32
 				if s.Kind == Load && p.Slots[result].Use != AsPointer {
 					guesses.addLoad(p, s, isStated)
 				}
+				if s.Op == instr.OpSub && isLoaded[s.In[0]] && isLoaded[s.In[1]] {
+					guesses.HasDistance = true
+				}
 				for _, source := range s.In {
 					isSource[source] = true
 				}
@@ -33,6 +46,21 @@ func (p *Program) GuessesBehind(isStated func(position int) bool, steps ...int32
 		}
 	}
 	return guesses
+}
+
+// loadedSlots says for each slot whether it comes from other memory than the parameters, in the first turn of a loop.
+func (p *Program) loadedSlots() []bool {
+	isLoaded := make([]bool, len(p.Slots))
+	for i := range p.Steps {
+		s := &p.Steps[i]
+		if s.Kind == Load && s.At[0].Space != isa.Param ||
+			slices.ContainsFunc(s.In, func(source Slot) bool { return isLoaded[source] }) {
+			for _, result := range s.Out {
+				isLoaded[result] = true
+			}
+		}
+	}
+	return isLoaded
 }
 
 func (g *Guesses) addLoad(p *Program, load *Step, isStated func(position int) bool) {

@@ -23,8 +23,10 @@ type Program struct {
 // Traits sum up what the steps do.
 type Traits struct {
 	Effects instr.Effects // of all steps
-	// UsesAxis says which of x, y and z of %tid and %ntid the kernel reads.
-	UsesAxis         [3]bool
+	// UsesAxis says which of x, y and z of %tid and %ntid the kernel reads, for more than a member mask.
+	UsesAxis [3]bool
+	// splitsRows says that some step may tell the warps of a row apart.
+	splitsRows       bool
 	NamesOtherBlocks bool // of a cluster
 	ReadsBlockSize   bool
 	ThreadTests      []ThreadTest

@@ -39,11 +39,13 @@ func (s *slicer) run(p *Program, doubtful []Slot) {
 		}
 		s.markIdioms(&p.Steps[i])
 	}
-	for len(s.work) > 0 {
-		slot := s.work[len(s.work)-1]
-		s.work = s.work[:len(s.work)-1]
-		s.eachWriter(slot, s.keep)
+	s.keepWriters()
+	// Cooperative groups work out a mask from all three axes, whatever the block. So masks come after this.
+	s.findAxes()
+	for i := range p.Steps {
+		s.need(p.Steps[i].Members)
 	}
+	s.keepWriters()
 	s.compact()
 	s.indexWriters()
 	s.findThreadTests()
@@ -101,6 +103,15 @@ func (s *slicer) need(slot Slot) {
 	}
 }
 
+// keepWriters keeps the steps that the needed slots come from.
+func (s *slicer) keepWriters() {
+	for len(s.work) > 0 {
+		slot := s.work[len(s.work)-1]
+		s.work = s.work[:len(s.work)-1]
+		s.eachWriter(slot, s.keep)
+	}
+}
+
 func (s *slicer) keep(index int32) {
 	if s.isKept[index] {
 		return
@@ -108,7 +119,6 @@ func (s *slicer) keep(index int32) {
 	s.isKept[index] = true
 	step := &s.Steps[index]
 	s.need(step.Guard)
-	s.need(step.Members)
 	s.need(step.Length)
 	for i := range step.At {
 		s.need(step.At[i].Base)

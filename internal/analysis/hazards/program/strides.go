@@ -13,6 +13,8 @@ type strides struct {
 	of [6]int64
 	// variable is the size of the variable that the value points into, or zero.
 	variable int64
+	// isBare says that the value is a copy of the special register.
+	isBare bool
 }
 
 func (a strides) times(factor int64) (product strides) {
@@ -26,7 +28,7 @@ func (a strides) plus(b strides) strides {
 	for i, stride := range b.of {
 		a.of[i] += stride
 	}
-	a.variable = max(a.variable, b.variable)
+	a.variable, a.isBare = max(a.variable, b.variable), false
 	return a
 }
 
@@ -51,7 +53,7 @@ func (s *slicer) findRoom() {
 	for slot, info := range s.Slots {
 		switch {
 		case info.Kind == Special && info.Special == isa.SpecialTid:
-			s.strides[slot].of[info.Axis] = 1
+			s.strides[slot].of[info.Axis], s.strides[slot].isBare = 1, true
 		case info.Kind == Special && info.Special == isa.SpecialCTAID:
 			s.strides[slot].of[3+info.Axis] = 1
 		case info.Kind == Symbol:
@@ -68,12 +70,24 @@ func (s *slicer) findRoom() {
 			step.IsOfRow = step.At[0].Space == isa.Shared && address.of[0] == 0 && address.of[1] != 0
 			s.noteFit(address, step.Room)
 		case step.Kind <= Blend:
+			s.splitsRows = s.splitsRows || s.splitsRow(step)
 			s.strides[step.Out[0]] = s.stridesOf(step)
 		default:
 			for _, slot := range step.Out {
 				s.strides[slot] = strides{}
 			}
 		}
+	}
+}
+
+// splitsRow reports whether a step divides %tid.x, or a number of the thread in its block or grid.
+func (s *slicer) splitsRow(step *Step) bool {
+	switch step.Op {
+	case instr.OpAnd, instr.OpShr, instr.OpBfe, instr.OpDiv, instr.OpRem:
+		a := s.strides[step.In[0]]
+		return a.of[0] != 0 && (a.isBare || a.of != [len(a.of)]int64{a.of[0]})
+	default:
+		return false
 	}
 }
 

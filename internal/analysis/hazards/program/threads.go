@@ -1,6 +1,10 @@
 package program
 
-import "nvptx-as/ptx/isa"
+import (
+	"slices"
+
+	"nvptx-as/ptx/isa"
+)
 
 // MostThreads is the size of the largest block.
 const MostThreads = 1024
@@ -8,6 +12,25 @@ const MostThreads = 1024
 // ThreadTest is a step that compares an axis of %tid with a constant. It tells how large a block is expected.
 type ThreadTest struct {
 	Step, Axis, Bound int
+}
+
+// findAxes notes those that the slots which are needed so far read.
+func (s *slicer) findAxes() {
+	for slot, info := range s.Slots {
+		isAxis := info.Kind == Special && (info.Special == isa.SpecialTid || info.Special == isa.SpecialNTid)
+		if isAxis && s.isNeeded[slot] {
+			s.UsesAxis[info.Axis] = true
+		}
+	}
+}
+
+// TakesColumnForLane reports whether lanes work together in a kernel that has no number for them but %tid.x.
+// Then no row is longer than a warp.
+func (p *Program) TakesColumnForLane() bool {
+	knowsLane := slices.ContainsFunc(p.Slots, func(info SlotInfo) bool {
+		return info.Kind == Special && info.Special == isa.SpecialLaneID
+	})
+	return p.HasMemberMasks && p.UsesAxis[0] && p.UsesAxis[1] && !p.ReadsBlockSize && !p.splitsRows && !knowsLane
 }
 
 func (s *slicer) findThreadTests() {

@@ -37,10 +37,7 @@ func (p *Program) sumUp() {
 		}
 	}
 	for _, slot := range p.Slots {
-		if slot.Kind == Special && (slot.Special == isa.SpecialTid || slot.Special == isa.SpecialNTid) {
-			p.UsesAxis[slot.Axis] = true
-			p.ReadsBlockSize = p.ReadsBlockSize || slot.Special == isa.SpecialNTid
-		}
+		p.ReadsBlockSize = p.ReadsBlockSize || slot.Kind == Special && slot.Special == isa.SpecialNTid
 	}
 }
 
