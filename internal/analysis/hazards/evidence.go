@@ -123,8 +123,7 @@ func (e *evidence) isRefuted() bool {
 	f := e.seen[0]
 	switch {
 	case f.Doubts() == 0:
-		return f.Kind <= machine.WarpRace && f.IsOfTwoStores() && f.At.Step != f.Other.Step &&
-			e.isExcused(e.storesTheSame)
+		return e.isAftermath() || e.isExcused(e.storesTheSame)
 	case isRace(f.Kind):
 		return e.isExcused(e.couldRace) || e.isExcused(e.keepsApart)
 	case f.Kind == machine.Unset && e.program.HasSwitches:
@@ -140,8 +139,11 @@ func (e *evidence) isRefuted() bool {
 		return e.isExcused(anyRun) || e.growsWithArguments() ||
 			!e.isSeenIn((*run).isSmall) && !e.needsLargerArguments()
 	case f.Kind == machine.Misaligned && e.isSeenIn((*run).isRound):
-		// So is one that is no multiple of a vector.
-		return e.isExcused(func(r *run) bool { return r.isRound() || r.Visits[f.At.Step] >= order.WarpSize })
+		// So is one that is no multiple of a vector. A few threads may be aligned by chance, unless all go together.
+		isOfAll := e.isComputed() && f.Count == f.run.Visits[f.At.Step]
+		return e.isExcused(func(r *run) bool {
+			return isOfAll || r.isRound() || r.Visits[f.At.Step] >= order.WarpSize
+		})
 	case f.Kind == machine.Misaligned:
 		// Round arguments may be too large to get there.
 		if !e.isComputed() {
@@ -323,8 +325,18 @@ func (e *evidence) couldRace(r *run) bool {
 // Then they are copies of one word, and it is a wrong guess that makes them differ.
 func (e *evidence) storesTheSame(r *run) bool {
 	f := e.seen[0]
-	return r.Contents == machine.Ascending && e.isAsBusy(r) && !r.mayRename(f.Fault) &&
-		(r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step])
+	return f.Kind <= machine.WarpRace && f.IsOfTwoStores() && f.At.Step != f.Other.Step &&
+		r.Contents == machine.Ascending && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step]) &&
+		e.isAsBusy(r) && !r.mayRename(f.Fault)
+}
+
+// isAftermath reports whether a fault shows only in runs that the inputs have spoilt, and not in a sound one.
+func (e *evidence) isAftermath() bool {
+	isSound := func(r *run) bool { return !r.isSpoilt() }
+	if isRace(e.seen[0].Kind) {
+		return !e.isSeenIn(isSound) && e.isExcused(e.couldRace)
+	}
+	return !e.isSeenIn(isSound) && e.isExcused(func(r *run) bool { return isSound(r) && e.isAsBusy(r) })
 }
 
 // isInPartsByArguments reports whether arguments gave both addresses of a race in dynamic shared memory, and make

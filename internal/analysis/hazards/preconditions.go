@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"nvptx-as/internal/analysis/hazards/machine"
+	"nvptx-as/internal/analysis/hazards/order"
 	"nvptx-as/internal/analysis/hazards/shadow"
+	"nvptx-as/ptx/isa"
 )
 
 // mostCovered is how many made-up numbers in an address the runs vary enough to meet a precondition on them.
@@ -20,20 +22,32 @@ func (t *trial) withholdGuesswork() (isUndecided bool) {
 	canRace := slices.ContainsFunc(all, func(e evidence) bool { return e.isRaceOfArguments() })
 	for _, e := range all {
 		key := e.seen[0].Key()
-		if t.has(key) && (e.restsOnArguments(canRace) || e.restsOnData() || e.needsUnsortedData() || e.restsOnRows() ||
-			e.isBrokenTwice() || e.isRare() || e.needsEmptyProblem()) {
+		if t.has(key) && (e.restsOnInputs(canRace) || e.restsOnBlock() || e.isBrokenTwice()) {
 			t.faults = slices.DeleteFunc(t.faults, func(w witness) bool { return w.Key() == key })
 		}
 	}
 	return len(t.faults) == 0
 }
 
+func (e *evidence) restsOnInputs(canRace bool) bool {
+	return e.restsOnArguments(canRace) || e.restsOnData() || e.needsUnsortedData() ||
+		e.isRare() || e.needsEmptyProblem()
+}
+
+func (e *evidence) restsOnBlock() bool {
+	return e.isGuessed && (e.restsOnRows() || e.restsOnShortRows() || e.restsOnOneElement())
+}
+
 // restsOnArguments reports whether the addresses of a fault come from arguments that have to agree with each other
 // and with the block, in ways that the runs do not cover.
 func (e *evidence) restsOnArguments(canRace bool) bool {
 	f := e.seen[0]
-	if f.Doubts()&shadow.Argument == 0 || f.Kind == machine.Misaligned {
+	if f.Doubts()&shadow.Argument == 0 {
 		return false
+	}
+	if f.Kind == machine.Misaligned {
+		// Parts of dynamic memory that run into each other are not where the kernel expects them.
+		return f.Variable != nil && f.Variable.IsOpen && slices.ContainsFunc(e.runs, (*run).hasCollision)
 	}
 	guesses := e.program.GuessesBehind(f.run.isStated, f.Steps()...).Arguments
 	if e.isRaceInDynamicMemory() {
@@ -67,10 +81,25 @@ func (e *evidence) needsUnsortedData() bool {
 // With no end of an array to overflow, that is all that shows of a block with too many rows.
 func (e *evidence) restsOnRows() bool {
 	row := func(site machine.Site) int { return site.Thread / e.shape[0] }
-	return e.isGuessed && !e.program.ReadsBlockSize && e.isRaceInDynamicMemory() &&
+	return !e.program.ReadsBlockSize && e.isRaceInDynamicMemory() &&
 		slices.ContainsFunc(e.seen[0].run.Faults, func(f machine.Fault) bool {
 			return isCollision(f) && f.Doubts()&shadow.Argument == 0 && row(f.At) != row(f.Other)
 		})
+}
+
+// restsOnShortRows reports whether a mask lacks its own lane where a guess has put several rows in one warp.
+func (e *evidence) restsOnShortRows() bool {
+	f := e.seen[0]
+	return f.Kind == machine.NotInMask && e.shape[0] < e.shape.Count() &&
+		e.shape[0]%order.WarpSize != 0 && f.At.Thread >= e.shape[0]
+}
+
+// restsOnOneElement reports whether the threads of a guessed block index an array that has one element.
+// That is an instance of a template for one thread or one row.
+func (e *evidence) restsOnOneElement() bool {
+	return slices.ContainsFunc(e.seen[0].run.Faults, func(f machine.Fault) bool {
+		return f.Kind == machine.OutOfBounds && f.Space == isa.Shared && f.Expected == int64(f.Size) && f.Thread > 0
+	})
 }
 
 // isRaceOfArguments reports whether small arguments gave both addresses of a race that others do not have.

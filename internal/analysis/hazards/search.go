@@ -145,6 +145,7 @@ func (s *search) run() *trial {
 		s.dropFaultsOfBlock(s.best, shapes)
 	}
 	s.dropFaultsOfArguments(s.best)
+	s.dropFaultsOfCases(s.best)
 	return s.best
 }
 
