@@ -59,7 +59,10 @@ func (s *search) shapes() []machine.Shape {
 	if shapes := s.offloadShapes(); shapes != nil {
 		return shapes
 	}
-	return s.guessedShapes()
+	isWarpWide := s.program.TakesColumnForLane() && s.declared.most[1] <= 1
+	return slices.DeleteFunc(s.guessedShapes(), func(shape machine.Shape) bool {
+		return isWarpWide && shape[0] > order.WarpSize
+	})
 }
 
 func (s *search) guessedShapes() (shapes []machine.Shape) {
@@ -71,16 +74,12 @@ func (s *search) guessedShapes() (shapes []machine.Shape) {
 	if limit == 0 {
 		limit = program.MostThreads
 	}
-	least, widest := 1, limit
+	least := 1
 	if s.program.HasMemberMasks {
 		least = order.WarpSize
 	}
-	if s.program.TakesColumnForLane() && s.declared.most[1] <= 1 {
-		widest = order.WarpSize
-	}
 	add := func(shape machine.Shape) {
-		count := shape.Count()
-		if min(least, limit) <= count && count <= limit && shape[0] <= widest && !slices.Contains(shapes, shape) {
+		if count := shape.Count(); min(least, limit) <= count && count <= limit && !slices.Contains(shapes, shape) {
 			shapes = append(shapes, shape)
 		}
 	}
