@@ -39,24 +39,30 @@ func (s *search) dropFaultsOfCases(t *trial) {
 
 // dropFaultsOfBlock keeps only those faults that no other block avoids while it does the same work.
 func (s *search) dropFaultsOfBlock(t *trial, shapes []machine.Shape) {
-	const slack = 0.05
 	at := slices.IndexFunc(t.faults, suggestsAnotherBlock)
 	if at < 0 {
 		return
 	}
 	suspect, limit := t.faults[at], s.work+mostWork/2
 	mostWaste := suspect.run.waste(s.program) + unusedMemory/100 // a few stray stores may land inside an array
+	// In dynamic memory no overflow tells of too many threads, and those reach further code.
+	isDynamic := suspect.Kind == machine.Race && suspect.Variable.IsOpen
+	leastReach := 0.95
+	if isDynamic {
+		leastReach = 0.85
+	}
 	isGrave := func(w witness) bool { return w.Kind != machine.WarpRace || blame(w.Fault, w.run) > 0 }
 	for _, shape := range shapes {
 		if shape == t.shape || s.hides(suspect, shape) || s.work > limit {
 			continue
 		}
 		r := s.launch(shape, suspect.run.Inputs)
-		if !r.escapes(suspect.Fault) || r.looksWrong(t) || r.waste(s.program) > mostWaste {
+		avoids := r.escapes(suspect.Fault) || isDynamic && len(r.Faults) == 0
+		if !avoids || r.looksWrong(t) || r.waste(s.program) > mostWaste {
 			continue
 		}
 		rival := s.try(shape, r)
-		if !slices.ContainsFunc(rival.faults, isGrave) && share(rival.reached, t.reached) >= 1-slack {
+		if !slices.ContainsFunc(rival.faults, isGrave) && share(rival.reached, t.reached) >= leastReach {
 			t.faults = slices.DeleteFunc(t.faults, func(w witness) bool { return !rival.has(w.Key()) })
 			return
 		}

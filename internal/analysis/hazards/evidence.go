@@ -87,7 +87,7 @@ func (t *trial) isOverfull(r *run) bool {
 // Those are often the positions of bits in an index, which have to differ and to fit the block. No guess does that.
 func (t *trial) isShiftedTogether(r *run) bool {
 	return t.program.HasShifts && slices.ContainsFunc(r.Faults, func(f machine.Fault) bool {
-		return isCollision(f) && f.At.Taint&f.Other.Taint&shadow.Argument != 0
+		return isCollision(f) && f.At.Step == f.Other.Step && f.At.Taint&f.Other.Taint&shadow.Argument != 0
 	})
 }
 
@@ -174,7 +174,10 @@ func (e *evidence) growsWithArguments() bool {
 // isBoundedByKernel reports whether an overflow stops growing with the arguments. Then the kernel itself limits
 // the index, and its limit is wrong. The size of the block is no such limit, so the first thread has to overflow.
 func (e *evidence) isBoundedByKernel() bool {
-	return e.seen[0].Doubts() == shadow.ByArgument && slices.ContainsFunc(e.seen, func(w witness) bool {
+	// Data is not to blame if it is all zeros.
+	doubts := e.seen[0].Doubts()
+	isByArguments := doubts == shadow.ByArgument || doubts&shadow.Argument == 0 && e.isSeenWith(machine.Zeros)
+	return isByArguments && slices.ContainsFunc(e.seen, func(w witness) bool {
 		limit, isFinal := w.run.farthest(w.Variable)
 		staysThere := func(r *run) bool {
 			offset, _ := r.farthest(w.Variable)
@@ -184,7 +187,7 @@ func (e *evidence) isBoundedByKernel() bool {
 			offset, _ := r.farthest(w.Variable)
 			return offset > limit
 		}
-		return w.Thread == 0 && isFinal && limit < machine.Endless &&
+		return (w.Thread == 0 || doubts&shadow.Data != 0) && isFinal && limit < machine.Endless &&
 			e.isSeenIn(staysThere) && !slices.ContainsFunc(e.runs, goesFarther)
 	})
 }
@@ -330,13 +333,15 @@ func (e *evidence) storesTheSame(r *run) bool {
 		e.isAsBusy(r) && !r.mayRename(f.Fault)
 }
 
-// isAftermath reports whether a fault shows only in runs that the inputs have spoilt, and not in a sound one.
+// isAftermath reports whether a fault shows only after the inputs have spoilt a run, and not in a sound one.
 func (e *evidence) isAftermath() bool {
 	isSound := func(r *run) bool { return !r.isSpoilt() }
 	if isRace(e.seen[0].Kind) {
+		// A lost barrier is noticed only at a later one, and so after the races that it causes.
 		return !e.isSeenIn(isSound) && e.isExcused(e.couldRace)
 	}
-	return !e.isSeenIn(isSound) && e.isExcused(func(r *run) bool { return isSound(r) && e.isAsBusy(r) })
+	return !slices.ContainsFunc(e.seen, func(w witness) bool { return !w.run.isSpoiltBefore(w.Fault) }) &&
+		e.isExcused(func(r *run) bool { return isSound(r) && e.isAsBusy(r) })
 }
 
 // isInPartsByArguments reports whether arguments gave both addresses of a race in dynamic shared memory, and make

@@ -98,6 +98,9 @@ func blame(f *machine.Fault, r *run) float64 {
 	extent := min(share(int(f.Count), int(r.Visits[f.At.Step])), 1) / 4
 	switch f.Kind {
 	case machine.OutOfBounds:
+		if f.Farthest == f.Expected {
+			return shapeFault // off by one, however many threads do it
+		}
 		return shapeFault + extent
 	case machine.Race, machine.WarpRace, machine.AsyncRace:
 		if f.At.Step == f.Other.Step && f.Kind != machine.AsyncRace && f.Doubts()&(shadow.Data|shadow.ByData) == 0 {

@@ -41,10 +41,10 @@ func suiting(block machine.Shape) (inputs []machine.Inputs) {
 	return inputs
 }
 
-// wholeVectors returns further inputs for a kernel that has shown a misaligned access. They tell whether
-// that needs arguments that are equal, or that are no multiples of a vector.
-func wholeVectors() (inputs []machine.Inputs) {
-	for _, integers := range [][]uint64{{16}, {4096, 2048, 1024}, {1024, 2048, 4096}} {
+// aligning returns further inputs for a kernel that has shown a misaligned access. They tell whether
+// that needs arguments that are equal, that are even, or that are no multiples of a vector.
+func aligning() (inputs []machine.Inputs) {
+	for _, integers := range [][]uint64{{16}, {37}, {4096, 2048, 1024}, {1024, 2048, 4096}} {
 		inputs = append(inputs, machine.Inputs{Integers: integers, Contents: machine.Scattered})
 	}
 	return inputs

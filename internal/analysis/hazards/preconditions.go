@@ -30,6 +30,10 @@ func (t *trial) withholdGuesswork() (isUndecided bool) {
 }
 
 func (e *evidence) restsOnInputs(canRace bool) bool {
+	f, isFair := e.seen[0], func(r *run) bool { return r.Contents == machine.Zeros && r.isSmall() }
+	if (f.At.Mode|f.Other.Mode)&shadow.Increments != 0 && e.isSeenIn(isFair) {
+		return false // threads that count in one place do so wherever the arguments put it
+	}
 	return e.restsOnArguments(canRace) || e.restsOnData() || e.needsUnsortedData() ||
 		e.isRare() || e.needsEmptyProblem()
 }
@@ -49,12 +53,15 @@ func (e *evidence) restsOnArguments(canRace bool) bool {
 		// Parts of dynamic memory that run into each other are not where the kernel expects them.
 		return f.Variable != nil && f.Variable.IsOpen && slices.ContainsFunc(e.runs, (*run).hasCollision)
 	}
-	guesses := e.program.GuessesBehind(f.run.isStated, f.Steps()...).Arguments
-	if e.isRaceInDynamicMemory() {
+	switch guesses := e.program.GuessesBehind(f.run.isStated, f.Steps()...); {
+	case isRace(f.Kind) && guesses.HasMember && f.At.Taint&f.Other.Taint&shadow.Argument == 0:
+		return true // it sets the two apart, as only the host knows how, and no user can state it
+	case e.isRaceInDynamicMemory():
 		// Those that divide that memory have to agree with its size too, which no overflow tells.
-		return guesses > 1 || canRace
+		return guesses.Arguments > 1 || canRace
+	default:
+		return guesses.Arguments > mostCovered
 	}
-	return guesses > mostCovered
 }
 
 func (e *evidence) isRaceInDynamicMemory() bool {
@@ -113,7 +120,15 @@ func (e *evidence) isRaceOfArguments() bool {
 // One mistake seldom does both, but a wrong launch often does.
 func (e *evidence) isBrokenTwice() bool {
 	f := e.seen[0]
-	return (e.isGuessed || f.Doubts() != 0) && f.run.overflowsAndCollides()
+	return (e.isGuessed || f.Doubts() != 0) && f.run.overflowsAndCollides() && !e.isOfShortArray()
+}
+
+// isOfShortArray reports whether a fault comes with every input to the declared block, which fills its arrays,
+// and no input gave an address that went wrong. Then the rows of an array are too short, and run into each other.
+func (e *evidence) isOfShortArray() bool {
+	isComputed := func(f machine.Fault) bool { return f.Doubts()&(shadow.Argument|shadow.Data) != 0 }
+	return e.hasDeclaredSize && len(e.seen) == len(e.runs) && e.waste() == 0 &&
+		!slices.ContainsFunc(e.seen[0].run.Faults, isComputed)
 }
 
 // isRare reports whether so few inputs show a fault that the kernel may well be meant for none of them.

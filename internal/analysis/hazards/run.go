@@ -37,11 +37,22 @@ func (r *run) isWholeVectors() bool { return len(r.Integers) == 1 && r.Integers[
 
 // isSpoilt reports whether the inputs may have broken a precondition of the kernel, so that later faults say nothing.
 func (r *run) isSpoilt() bool {
-	return r.Ending == machine.Refused || r.overflows() || r.hasDoubtful(isOfBarriers)
+	return r.Ending == machine.Refused || slices.ContainsFunc(r.Faults, spoils)
+}
+
+func (r *run) isSpoiltBefore(fault *machine.Fault) bool {
+	at := slices.IndexFunc(r.Faults, func(f machine.Fault) bool { return f.Key() == fault.Key() })
+	return slices.ContainsFunc(r.Faults[:at], spoils)
+}
+
+func spoils(f machine.Fault) bool {
+	return f.Doubts() != 0 && (f.Kind == machine.OutOfBounds || isOfBarriers(f.Kind))
 }
 
 func (r *run) overflows() bool {
-	return r.hasDoubtful(func(kind machine.Kind) bool { return kind == machine.OutOfBounds })
+	return slices.ContainsFunc(r.Faults, func(f machine.Fault) bool {
+		return f.Kind == machine.OutOfBounds && f.Doubts() != 0
+	})
 }
 
 // needsTooMuchMemory reports whether the run used more dynamic shared memory than any GPU has.
@@ -103,10 +114,6 @@ func isCollision(f machine.Fault) bool {
 func (r *run) hidesCollision(f machine.Fault) bool {
 	return isCollision(f) &&
 		slices.ContainsFunc(f.Steps(), func(step int32) bool { return r.WasIdle[step] || r.Visits[step] == 1 })
-}
-
-func (r *run) hasDoubtful(counts func(machine.Kind) bool) bool {
-	return slices.ContainsFunc(r.Faults, func(f machine.Fault) bool { return f.Doubts() != 0 && counts(f.Kind) })
 }
 
 // repeatsInRows reports whether all threads of each row made the same store, as if a row were meant to be one thread.

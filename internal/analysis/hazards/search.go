@@ -52,6 +52,7 @@ func (s *search) launch(shape machine.Shape, inputs machine.Inputs) *run {
 // try runs a shape with further inputs for as long as they may show something new.
 func (s *search) try(shape machine.Shape, first *run) *trial {
 	t := &trial{program: s.program, shape: shape, isGuessed: s.hasChoice}
+	t.hasDeclaredSize = shape.Count() == s.declared.most.Count()
 	if first != nil {
 		t.add(first)
 	}
@@ -61,7 +62,7 @@ func (s *search) try(shape machine.Shape, first *run) *trial {
 		}
 		s.extend(t, inputs)
 		if t.mayBeMisaligned() {
-			s.extend(t, wholeVectors()...)
+			s.extend(t, aligning()...)
 		}
 	}
 	t.judge()

@@ -15,7 +15,9 @@ type trial struct {
 	shape   machine.Shape
 	// isGuessed says that the kernel may be meant for another shape.
 	isGuessed bool
-	runs      []*run
+	// hasDeclaredSize says that the shape has as many threads as the kernel allows.
+	hasDeclaredSize bool
+	runs            []*run
 
 	isReached []bool
 	reached   int

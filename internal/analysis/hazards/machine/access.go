@@ -173,7 +173,12 @@ func (m *Machine) store(s *program.Step, lanes order.Lanes) {
 	}
 	// A vector may well hold padding.
 	if len(s.In) == 1 {
-		m.demand(m.slot(s.In[0]), global)
+		v := m.slot(s.In[0])
+		m.demand(v, global)
+		// What one lane leaves in shared memory after shuffles is the result of its warp.
+		if m.hasShared && sound.Count() == 1 && v.origin.isShuffle() {
+			m.demand(v, sound)
+		}
 	}
 	if releases {
 		m.releaseFlags(sound)

@@ -156,6 +156,7 @@ func (m *Machine) report(f Fault) {
 	if f.Doubts()&shadow.Unknown != 0 {
 		return
 	}
+	m.result.Doubts |= f.Doubts()
 	faults := &m.result.Faults
 	at, isKnown := m.lastFault, m.lastFault < len(*faults) && (*faults)[m.lastFault].Key() == f.Key()
 	if !isKnown {

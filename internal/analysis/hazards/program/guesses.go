@@ -10,6 +10,8 @@ import (
 // Guesses count the made-up numbers that go into some addresses.
 type Guesses struct {
 	Arguments, Data int
+	// HasMember says that one of the arguments is in a structure.
+	HasMember bool
 	// HasDistance says that one number from memory is subtracted from another, which presumes their order.
 	HasDistance bool
 }
@@ -72,8 +74,11 @@ func (g *Guesses) addLoad(p *Program, load *Step, isStated func(position int) bo
 	case base.Kind == Register:
 		g.Arguments += ofArray
 	default:
-		if v := p.Nearest(base.Value); v == nil || v.Size != uint64(load.Size) || !isStated(int(v.Offset)) {
+		v := p.Nearest(base.Value)
+		isMember := v == nil || v.Size != uint64(load.Size)
+		if isMember || !isStated(int(v.Offset)) {
 			g.Arguments++
 		}
+		g.HasMember = g.HasMember || isMember
 	}
 }

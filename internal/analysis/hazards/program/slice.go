@@ -48,6 +48,7 @@ func (s *slicer) run(p *Program, doubtful []Slot) {
 	s.keepWriters()
 	s.compact()
 	s.indexWriters()
+	s.shareUses()
 	s.findThreadTests()
 	s.findRoom()
 }

@@ -62,6 +62,41 @@ func (s *slicer) findSwitches() {
 	}
 }
 
+// shareUses gives all loads of a parameter one use. Compilers load it again where it is needed, and it has one value.
+func (s *slicer) shareUses() {
+	type word struct {
+		address uint64
+		size    uint8
+	}
+	eachLoad := func(visit func(word, *Use)) {
+		for i := range s.Steps {
+			load := &s.Steps[i]
+			if load.Kind != Load || load.At[0].Space != isa.Param {
+				continue
+			}
+			base := &s.Slots[s.original(load.At[0].Base)]
+			for n, slot := range load.Out {
+				if base.Kind == Symbol && slot != Discard {
+					offset := load.At[0].Offset + int64(n)*int64(load.Size)
+					visit(word{base.Value + uint64(offset), load.Size}, &s.Slots[slot].Use)
+				}
+			}
+		}
+	}
+	uses := map[word]Use{}
+	eachLoad(func(w word, use *Use) {
+		if known, isKnown := uses[w]; !isKnown || use.overrules(known) {
+			uses[w] = *use
+		}
+	})
+	eachLoad(func(w word, use *Use) { *use = uses[w] })
+}
+
+// overrules reports whether a value that has two uses is made up for this one.
+func (u Use) overrules(other Use) bool {
+	return other == AsSwitch || u != AsSwitch && other != AsPointer && (u > other || u == AsPointer)
+}
+
 // isOneOfFew reports whether a slot is a constant, a choice between two, or one bit.
 func (s *slicer) isOneOfFew(slot Slot) bool {
 	switch w := s.soleWriter(slot); {
