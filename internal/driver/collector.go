@@ -6,15 +6,11 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"nvptx-as/internal/analysis/flow"
 	"nvptx-as/internal/input"
 )
 
 // hugeModule is the size from which the memory of one stage is worth giving back before the next starts.
 const hugeModule = 8 << 20
-
-// hugeBody is the same for a function, in instructions, and its analyses.
-const hugeBody = flow.HugeBody
 
 // A collector sets the pace of the garbage collector, which allows garbage as a share of what is live. That share falls
 // as more input is held, so that an ordinary program is never collected, and a huge one leaves little garbage.

@@ -7,6 +7,7 @@ import (
 
 	"nvptx-as/diag"
 	"nvptx-as/internal/analysis/finding"
+	"nvptx-as/internal/analysis/flow"
 	"nvptx-as/internal/analysis/hazards"
 	"nvptx-as/ptx/decoded"
 	"nvptx-as/verify"
@@ -51,7 +52,7 @@ func (s *sanitizer) runKernels(ctx context.Context, u *Unit, survey *hazards.Sur
 			return
 		}
 		// A huge one ends its batch, and so needs no copy.
-		isHuge := len(body.Instructions) >= hugeBody
+		isHuge := len(body.Instructions) >= flow.HugeBody
 		if !isHuge {
 			body = body.Clone()
 		}

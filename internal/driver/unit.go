@@ -6,6 +6,7 @@ import (
 
 	"nvptx-as/diag"
 	"nvptx-as/internal/analysis/finding"
+	"nvptx-as/internal/analysis/flow"
 	"nvptx-as/internal/analysis/lint"
 	"nvptx-as/internal/analysis/stack"
 	"nvptx-as/internal/analysis/symbols"
@@ -155,7 +156,7 @@ func (u *Unit) verify(visitors []Visitor) {
 }
 
 func (u *Unit) addBody(body *decoded.Body) {
-	if len(body.Instructions) >= hugeBody {
+	if len(body.Instructions) >= flow.HugeBody {
 		freeGarbage()
 	}
 	for _, v := range u.visitors {

@@ -26,17 +26,6 @@ func (s *search) dropFaultsOfArguments(t *trial) {
 	}
 }
 
-// dropFaultsOfCases keeps only those unset values that stay so when the arguments are 1. No other guess is a case of
-// a switch, whose default may set nothing.
-func (s *search) dropFaultsOfCases(t *trial) {
-	// A problem of that size may have work for the first thread alone.
-	isOfCase := func(w witness) bool { return w.Kind == machine.Unset && w.Doubts() != 0 && w.Thread == 0 }
-	if slices.ContainsFunc(t.faults, isOfCase) {
-		r := s.launch(t.shape, machine.Inputs{Integers: []uint64{1}, Contents: machine.Scattered})
-		t.faults = slices.DeleteFunc(t.faults, func(w witness) bool { return isOfCase(w) && r.escapes(w.Fault) })
-	}
-}
-
 // dropFaultsOfBlock keeps only those faults that no other block avoids while it does the same work.
 func (s *search) dropFaultsOfBlock(t *trial, shapes []machine.Shape) {
 	at := slices.IndexFunc(t.faults, suggestsAnotherBlock)

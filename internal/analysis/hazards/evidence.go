@@ -55,8 +55,8 @@ func (t *trial) gather() (all []evidence) {
 		isSpoilt, overflows := r.isSpoilt() || t.isOverfull(r) || t.isShiftedTogether(r), r.overflows()
 		for i := range r.Faults {
 			f := &r.Faults[i]
-			isAftermath := isSpoilt && isRace(f.Kind) || overflows && isOfBarriers(f.Kind)
-			if !isPlausible(f, r) || f.Doubts() != 0 && isAftermath {
+			isExplained := isSpoilt && isRace(f.Kind) || overflows && isOfBarriers(f.Kind)
+			if !isPlausible(f, r) || f.Doubts() != 0 && isExplained {
 				continue
 			}
 			if seen[f.Key()] == nil {
@@ -116,14 +116,16 @@ func (t *trial) mayBeMisaligned() bool {
 }
 
 // isComputed reports whether an input gave an address, a mask or a count, and did not just lead to it.
-func (e *evidence) isComputed() bool { return e.seen[0].Doubts()&(shadow.Argument|shadow.Data) != 0 }
+func (e *evidence) isComputed() bool { return isComputed(*e.seen[0].Fault) }
+
+func isComputed(f machine.Fault) bool { return f.Doubts()&(shadow.Argument|shadow.Data) != 0 }
 
 // isRefuted reports whether the runs so far put a fault down to the inputs.
 func (e *evidence) isRefuted() bool {
 	f := e.seen[0]
 	switch {
 	case f.Doubts() == 0:
-		return e.isAftermath() || e.isExcused(e.storesTheSame)
+		return e.isAftermath()
 	case isRace(f.Kind):
 		return e.isExcused(e.couldRace) || e.isExcused(e.keepsApart)
 	case f.Kind == machine.Unset && e.program.HasSwitches:
@@ -322,15 +324,6 @@ func (e *evidence) couldRace(r *run) bool {
 	}
 	isHidden := !f.IsOfTwoStores() && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step])
 	return r.Contents != machine.Zeros && r.Ending == machine.Finished && !isHidden && !r.mayRename(f.Fault)
-}
-
-// storesTheSame reports whether two stores that race elsewhere had one value, in a run where no two words of data do.
-// Then they are copies of one word, and it is a wrong guess that makes them differ.
-func (e *evidence) storesTheSame(r *run) bool {
-	f := e.seen[0]
-	return f.Kind <= machine.WarpRace && f.IsOfTwoStores() && f.At.Step != f.Other.Step &&
-		r.Contents == machine.Ascending && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step]) &&
-		e.isAsBusy(r) && !r.mayRename(f.Fault)
 }
 
 // isAftermath reports whether a fault shows only after the inputs have spoilt a run, and not in a sound one.

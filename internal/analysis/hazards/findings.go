@@ -92,7 +92,7 @@ func (n narrator) gist(template string) gist {
 		part := fmt.Sprint(n.module.Info.FileNames[at.File], ":", at.Line)
 		if _, isKnown := n.origin(machine.Site{Step: index}); !isKnown {
 			part, isOfSource = template+" "+step.Op.String(), false
-		} else if !isRace(n.Kind) && at.InlinedAt.Line != 0 {
+		} else if at.InlinedAt.Line != 0 {
 			// The line of a function such as __shfl_sync is that of all its calls.
 			part += fmt.Sprint(" in ", n.module.Info.FileNames[at.InlinedAt.File], ":", at.InlinedAt.Line)
 		}

@@ -26,6 +26,8 @@ func short() machine.Inputs {
 	return machine.Inputs{Integers: []uint64{20}, Contents: machine.Scattered}
 }
 
+func ones() machine.Inputs { return machine.Inputs{Integers: []uint64{1}, Contents: machine.Scattered} }
+
 // suiting returns further inputs for a kernel that has shown a fault. Many kernels need arguments that equal
 // an extent of their block, that are at most a warp or half of one, or one of a tile and one of a few.
 func suiting(block machine.Shape) (inputs []machine.Inputs) {

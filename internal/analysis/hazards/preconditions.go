@@ -35,7 +35,7 @@ func (e *evidence) restsOnInputs(canRace bool) bool {
 		return false // threads that count in one place do so wherever the arguments put it
 	}
 	return e.restsOnArguments(canRace) || e.restsOnData() || e.needsUnsortedData() ||
-		e.isRare() || e.needsEmptyProblem()
+		e.isRare() || e.needsEmptyProblem() || e.mayCopyOneWord() || e.mayLackCase()
 }
 
 func (e *evidence) restsOnBlock() bool {
@@ -84,6 +84,27 @@ func (e *evidence) needsUnsortedData() bool {
 		e.program.GuessesBehind(f.run.isStated, f.Steps()...).HasDistance
 }
 
+// mayCopyOneWord reports whether two stores that race pass on what was loaded, and have one value in a run where the
+// words of an array all differ. Then they may differ only where a wrong guess leaves that word unknown.
+func (e *evidence) mayCopyOneWord() bool {
+	f, steps := e.seen[0], e.program.Steps
+	areCopies := f.Kind <= machine.WarpRace && f.At.Step != f.Other.Step &&
+		steps[f.At.Step].IsCopy && steps[f.Other.Step].IsCopy
+	return areCopies && f.Doubts() == 0 && e.isExcused(func(r *run) bool {
+		return r.Contents == machine.Ascending && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step]) &&
+			e.isAsBusy(r) && !r.mayRename(f.Fault)
+	})
+}
+
+// mayLackCase reports whether a value is set when the arguments are 1. No other guess is a case of a switch,
+// whose default may set nothing.
+func (e *evidence) mayLackCase() bool {
+	return e.withOnes != nil && mayBeOfCase(e.seen[0]) && e.withOnes.escapes(e.seen[0].Fault)
+}
+
+// mayBeOfCase leaves out later threads, for which a problem of size 1 may have no work.
+func mayBeOfCase(w witness) bool { return w.Kind == machine.Unset && w.Doubts() != 0 && w.Thread == 0 }
+
 // restsOnRows reports whether the stores of two rows collide in dynamic memory, in a kernel for one certain block.
 // With no end of an array to overflow, that is all that shows of a block with too many rows.
 func (e *evidence) restsOnRows() bool {
@@ -126,7 +147,6 @@ func (e *evidence) isBrokenTwice() bool {
 // isOfShortArray reports whether a fault comes with every input to the declared block, which fills its arrays,
 // and no input gave an address that went wrong. Then the rows of an array are too short, and run into each other.
 func (e *evidence) isOfShortArray() bool {
-	isComputed := func(f machine.Fault) bool { return f.Doubts()&(shadow.Argument|shadow.Data) != 0 }
 	return e.hasDeclaredSize && len(e.seen) == len(e.runs) && e.waste() == 0 &&
 		!slices.ContainsFunc(e.seen[0].run.Faults, isComputed)
 }

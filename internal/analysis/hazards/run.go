@@ -46,14 +46,14 @@ func (r *run) isSpoiltBefore(fault *machine.Fault) bool {
 }
 
 func spoils(f machine.Fault) bool {
-	return f.Doubts() != 0 && (f.Kind == machine.OutOfBounds || isOfBarriers(f.Kind))
+	return isDoubtfulOverflow(f) || f.Doubts() != 0 && isOfBarriers(f.Kind)
 }
 
-func (r *run) overflows() bool {
-	return slices.ContainsFunc(r.Faults, func(f machine.Fault) bool {
-		return f.Kind == machine.OutOfBounds && f.Doubts() != 0
-	})
+func isDoubtfulOverflow(f machine.Fault) bool {
+	return f.Doubts() != 0 && f.Kind == machine.OutOfBounds
 }
+
+func (r *run) overflows() bool { return slices.ContainsFunc(r.Faults, isDoubtfulOverflow) }
 
 // needsTooMuchMemory reports whether the run used more dynamic shared memory than any GPU has.
 func (r *run) needsTooMuchMemory() bool {

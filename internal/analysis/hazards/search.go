@@ -146,7 +146,9 @@ func (s *search) run() *trial {
 		s.dropFaultsOfBlock(s.best, shapes)
 	}
 	s.dropFaultsOfArguments(s.best)
-	s.dropFaultsOfCases(s.best)
+	if slices.ContainsFunc(s.best.faults, mayBeOfCase) {
+		s.best.withOnes = s.launch(s.best.shape, ones())
+	}
 	return s.best
 }
 

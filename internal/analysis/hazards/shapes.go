@@ -61,7 +61,7 @@ func (s *search) shapes() []machine.Shape {
 	}
 	isWarpWide := s.program.TakesColumnForLane() && s.declared.most[1] <= 1
 	return slices.DeleteFunc(s.guessedShapes(), func(shape machine.Shape) bool {
-		return isWarpWide && shape[0] > order.WarpSize
+		return isWarpWide && shape[0] > order.WarpSize && !slices.Contains(s.fittedShapes(), shape)
 	})
 }
 

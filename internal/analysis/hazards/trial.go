@@ -18,6 +18,8 @@ type trial struct {
 	// hasDeclaredSize says that the shape has as many threads as the kernel allows.
 	hasDeclaredSize bool
 	runs            []*run
+	// withOnes is a further run, or nil. Few kernels are meant for its arguments, so it is no evidence of faults.
+	withOnes *run
 
 	isReached []bool
 	reached   int

@@ -13,11 +13,11 @@ func (m *Machine) gather(s *program.Step, lanes order.Lanes) (with mark, varies 
 		v := m.slot(slot)
 		with.taint |= v.taint
 		varies = varies || v.varies
-		if v.unset&lanes != 0 {
+		if v.flight != 0 && s.Op == instr.OpMov && with.unset == 0 {
+			with.unset, with.flight, with.origin = v.unset&lanes, v.flight, v.origin
+		} else if v.unset&lanes != 0 {
 			m.inherit(&with, v, lanes)
-		}
-		if v.flight != 0 && s.Op == instr.OpMov {
-			with.flight, with.origin = v.flight, v.origin
+			with.flight = 0 // a value has one origin, and that of its undefined lanes comes first
 		}
 	}
 	return with, varies

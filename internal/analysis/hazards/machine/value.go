@@ -102,8 +102,8 @@ func (m *Machine) remark(v *value, lanes order.Lanes, with mark) bool {
 	if !isWhole {
 		with.taint |= v.taint
 	}
-	if with.unset&lanes == 0 && with.flight == 0 {
-		with.origin = v.origin
+	if with.unset&lanes == 0 && (with.flight == 0 || v.unset&m.warp.live&^lanes != 0) {
+		with.origin, with.flight = v.origin, 0
 	}
 	with.unset = with.unset&lanes | v.unset&^lanes
 	with.taint |= m.control

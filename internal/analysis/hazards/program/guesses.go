@@ -75,7 +75,7 @@ func (g *Guesses) addLoad(p *Program, load *Step, isStated func(position int) bo
 		g.Arguments += ofArray
 	default:
 		v := p.Nearest(base.Value)
-		isMember := v == nil || v.Size != uint64(load.Size)
+		isMember := v == nil || v.IsMember(load.Size)
 		if isMember || !isStated(int(v.Offset)) {
 			g.Arguments++
 		}

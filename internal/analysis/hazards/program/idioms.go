@@ -11,6 +11,7 @@ func (s *slicer) markIdioms(step *Step) {
 	switch {
 	case step.Kind == Store && step.At[0].Space != isa.Global:
 		step.Increments, step.StoresBack = s.isIncrement(step.In[0], step), s.loadOf(step.In[0], step, moves) != nil
+		step.IsCopy = s.loadOf(step.In[0], nil, moves) != nil
 	case step.Kind == Atomic && step.Operation == instr.ModCas:
 		// Compilers often give the two another register for the same address.
 		if load := s.loadOf(step.In[0], nil, moves); load != nil {

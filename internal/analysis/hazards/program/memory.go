@@ -55,8 +55,13 @@ type Variable struct {
 	Offset uint32
 	// IsOpen says that the length is not declared. For shared memory, the launch sets it.
 	IsOpen  bool
+	IsArray bool
 	Initial []byte
 }
+
+// IsMember reports whether a load of some bytes from a parameter takes a part of a structure.
+// Compilers also load a part of a number, where they need no more of it.
+func (v *Variable) IsMember(size uint8) bool { return v.IsArray && v.Size != uint64(size) }
 
 // InitialValue returns up to 8 bytes of the initial value.
 func (v *Variable) InitialValue(offset, size uint64) uint64 {

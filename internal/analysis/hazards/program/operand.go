@@ -77,7 +77,8 @@ func (f *instance) variable(index uint32) *Variable {
 	}
 	v := f.statics[static]
 	if v == nil {
-		v = &Variable{Name: f.body.Text(info.Name), Space: info.Space, Size: info.Size, IsOpen: info.Size == 0}
+		v = &Variable{Name: f.body.Text(info.Name), Space: info.Space, Size: info.Size}
+		v.IsOpen, v.IsArray = info.Size == 0, info.IsArray
 		f.program.Variables = append(f.program.Variables, v)
 	}
 	switch {

@@ -178,6 +178,8 @@ type Step struct {
 	IsSpin bool
 	// IsGuess marks a load whose value a compare-and-swap then checks, so that it may be stale.
 	IsGuess bool
+	// IsCopy marks a store of what some load gave.
+	IsCopy bool
 	// Increments marks a store of one more than was loaded from the same address, and StoresBack one of just that.
 	Increments, StoresBack bool
 	Size                   uint8 // the bytes of one of the values that it loads or stores

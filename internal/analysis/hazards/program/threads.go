@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 
+	"nvptx-as/internal/analysis/hazards/order"
 	"nvptx-as/ptx/isa"
 )
 
@@ -30,7 +31,11 @@ func (p *Program) TakesColumnForLane() bool {
 	knowsLane := slices.ContainsFunc(p.Slots, func(info SlotInfo) bool {
 		return info.Kind == Special && info.Special == isa.SpecialLaneID
 	})
-	return p.HasMemberMasks && p.UsesAxis[0] && p.UsesAxis[1] && !p.ReadsBlockSize && !p.splitsRows && !knowsLane
+	testsForWarp := slices.ContainsFunc(p.ThreadTests, func(test ThreadTest) bool {
+		return test.Axis == 0 && test.Bound >= order.WarpSize-1
+	})
+	return p.HasMemberMasks && p.UsesAxis[0] && p.UsesAxis[1] &&
+		!p.ReadsBlockSize && !p.splitsRows && !knowsLane && !testsForWarp
 }
 
 func (s *slicer) findThreadTests() {
