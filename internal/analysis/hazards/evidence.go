@@ -213,7 +213,7 @@ func (e *evidence) isEnough() bool {
 		return false
 	case f.Doubts() == 0:
 		return true
-	case isMostlyUnreached && (e.isComputed() || needsData && !e.isInEveryRun()):
+	case isMostlyUnreached && (e.isComputed() || needsData) && !e.isInEveryRun():
 		return false // the inputs are far from what the kernel is meant for
 	case isRace(f.Kind):
 		return e.isRaceEnough()
@@ -223,7 +223,7 @@ func (e *evidence) isEnough() bool {
 		return true
 	case f.Kind == machine.OutOfBounds && f.Doubts()&shadow.Data != 0:
 		// Zero is always a fair index.
-		return e.isInEveryRun() && e.isSeenIn(func(r *run) bool { return r.Contents == machine.Zeros && r.isSmall() })
+		return e.isSeenIn((*run).isFair) && e.isSeenWith(machine.Scattered) && e.isSeenWith(machine.Ascending)
 	case f.Kind == machine.OutOfBounds && !e.isSeenIn((*run).isModest):
 		// The access may wait for a whole tile.
 		return !needsData && !e.isComputed() && e.isSeenIn((*run).isMedium)
@@ -309,6 +309,7 @@ func (e *evidence) isExcused(counts func(*run) bool) bool {
 // couldRace reports whether a run gave a race every chance to show, so that its absence counts.
 func (e *evidence) couldRace(r *run) bool {
 	f := e.seen[0]
+	isHidden := !f.IsOfTwoStores() && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step])
 	switch {
 	case r.isSpoilt():
 		return false
@@ -318,12 +319,21 @@ func (e *evidence) couldRace(r *run) bool {
 		return r.Contents != machine.Zeros && r.Meetings > f.Meetings
 	case !e.isAsBusy(r):
 		return false
+	case r.Contents == machine.Ascending && e.needsNoDistinctIndexes():
+		return false
 	case e.isComputed():
 		// With zeros a store often changes nothing, which hides its races. But zero is always a fair index.
-		return r.Contents != machine.Zeros || f.Doubts()&shadow.Data != 0
+		return r.Contents != machine.Zeros || f.Doubts()&shadow.Data != 0 && !isHidden
 	}
-	isHidden := !f.IsOfTwoStores() && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step])
 	return r.Contents != machine.Zeros && r.Ending == machine.Finished && !isHidden && !r.mayRename(f.Fault)
+}
+
+// needsNoDistinctIndexes reports whether zeros show a race in which data gives only the address of a load.
+// Ascending data has each thread load its own word, and no kernel gathers for that.
+func (e *evidence) needsNoDistinctIndexes() bool {
+	f := e.seen[0]
+	isGathered := func(s machine.Site) bool { return (s.Taint&shadow.Data != 0) == (s.Mode&shadow.Writes == 0) }
+	return !f.IsOfTwoStores() && isGathered(f.At) && isGathered(f.Other) && e.isSeenWith(machine.Zeros)
 }
 
 // isAftermath reports whether a fault shows only after the inputs have spoilt a run, and not in a sound one.

@@ -98,8 +98,8 @@ func blame(f *machine.Fault, r *run) float64 {
 	extent := min(share(int(f.Count), int(r.Visits[f.At.Step])), 1) / 4
 	switch f.Kind {
 	case machine.OutOfBounds:
-		if f.Farthest == f.Expected {
-			return shapeFault // off by one, however many threads do it
+		if f.Farthest == f.Expected || f.Thread == 0 && f.Count == r.Visits[f.At.Step] {
+			return shapeFault // off by one, or no worse for the last thread than for the first
 		}
 		return shapeFault + extent
 	case machine.Race, machine.WarpRace, machine.AsyncRace:

@@ -30,8 +30,8 @@ func (t *trial) withholdGuesswork() (isUndecided bool) {
 }
 
 func (e *evidence) restsOnInputs(canRace bool) bool {
-	f, isFair := e.seen[0], func(r *run) bool { return r.Contents == machine.Zeros && r.isSmall() }
-	if (f.At.Mode|f.Other.Mode)&shadow.Increments != 0 && e.isSeenIn(isFair) {
+	f := e.seen[0]
+	if (f.At.Mode|f.Other.Mode)&shadow.Increments != 0 && e.isSeenIn((*run).isFair) {
 		return false // threads that count in one place do so wherever the arguments put it
 	}
 	return e.restsOnArguments(canRace) || e.restsOnData() || e.needsUnsortedData() ||

@@ -30,6 +30,11 @@ func (r *run) isMedium() bool { return slices.Max(r.Integers) < 1024 }
 func (r *run) isModest() bool { return slices.Max(r.Integers) <= 64 }
 func (r *run) isSmall() bool  { return slices.Max(r.Integers) <= 5 }
 
+func (r *run) isLargerThanAnyBlock() bool { return slices.Min(r.Integers) > program.MostThreads }
+
+// isFair reports whether no index or size in the inputs can be too large.
+func (r *run) isFair() bool { return r.Contents == machine.Zeros && r.isSmall() }
+
 // isRound reports whether the arguments are multiples of any likely tile and vector.
 func (r *run) isRound() bool { return len(r.Integers) == 1 && r.Integers[0]%1024 == 0 }
 

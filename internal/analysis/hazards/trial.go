@@ -52,7 +52,10 @@ func (t *trial) hadChanceOf(other *trial) bool {
 	if len(other.faults) == 0 {
 		return true
 	}
-	return t.hasRun(other.faults[0].run.Inputs) && (!t.repeatsFaultOf(other) || len(t.runs) >= len(other.runs))
+	// More threads need a larger problem for a loop to turn twice.
+	needsMore := t.shape.Count() > other.shape.Count() && !slices.ContainsFunc(t.runs, (*run).isLargerThanAnyBlock)
+	return t.hasRun(other.faults[0].run.Inputs) && !needsMore &&
+		(!t.repeatsFaultOf(other) || len(t.runs) >= len(other.runs))
 }
 
 func (t *trial) hasRun(inputs machine.Inputs) bool {

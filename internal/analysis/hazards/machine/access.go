@@ -149,6 +149,9 @@ func (m *Machine) store(s *program.Step, lanes order.Lanes) {
 	if s.Increments {
 		mode |= shadow.Increments
 	}
+	if m.slot(s.In[0]).taint&^m.control&shadow.ByData != 0 {
+		mode |= shadow.Chosen
+	}
 	if s.StoresBack {
 		mode |= shadow.StoresBack
 	}

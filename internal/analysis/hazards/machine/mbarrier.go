@@ -69,6 +69,9 @@ func (m *Machine) mbarrier(s *program.Step, lanes order.Lanes) (waiting order.La
 		if isSound {
 			b = m.mbarrierIn(p, same.First())
 		}
+		if others := same & (same - 1); b != nil && others != 0 {
+			m.mbarrierIn(p, others.First()) // the first lane may be the one that initialised it
+		}
 		switch {
 		case b == nil:
 			waiting |= same

@@ -18,6 +18,7 @@ const (
 	Atomic          // also an access with a scope, and one to an mbarrier
 	Increments      // two such stores of the same value lose a count
 	StoresBack      // the value may be the one that was loaded from the same place
+	Chosen          // a test of data chose the value
 	ForOthers       // a load whose value goes to other lanes
 	AsMbarrier      // it treats the place as an mbarrier
 )
@@ -185,11 +186,12 @@ func (m *Memory) Write(a *Accessor, at, size uint32, value uint64, taint Taint) 
 	old, oldTaint := m.peek(p, first, limit, size)
 	value &= sizeMask(size)
 	isSame := old == value && (oldTaint|taint)&Unknown == 0 && a.Mode&(Atomic|Increments) == 0
+	isOfData := taint&Data != 0 || a.Mode&Chosen != 0
 	for i := first; i < limit; i++ {
 		c := &p.cells[i]
 		isOrdered := a.follows(&c.write)
 		// Data that replaces an earlier value is the same only by chance.
-		if isSame && (!isOrdered || taint&Data == 0 || a.Mode&StoresBack != 0) {
+		if isSame && (!isOrdered || !isOfData || a.Mode&StoresBack != 0) {
 			c.repeat(a)
 			isIdle = true
 			continue
