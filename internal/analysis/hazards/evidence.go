@@ -208,7 +208,8 @@ func (e *evidence) isEnough() bool {
 	isMostlyUnreached := 2*e.reached < e.program.Cooperative && f.run.Ending != machine.Stuck
 	switch {
 	case f.Kind == machine.Unset || f.Kind == machine.AbsentValue:
-		return e.isSeenIn((*run).isLarge)
+		// Large arguments may use up the steps before it.
+		return e.isSeenIn((*run).isLarge) || f.Kind == machine.AbsentValue && e.isSeenIn((*run).isWholeWarps)
 	case e.mayNeedWholeBlocks() && !e.isBeyondRaggedEnds():
 		return false
 	case f.Doubts() == 0:
@@ -238,7 +239,7 @@ func (e *evidence) isEnough() bool {
 func (e *evidence) mayNeedWholeBlocks() bool {
 	switch f := e.seen[0]; f.Kind {
 	case machine.SkippedBarrier:
-		return true
+		return !e.isLeftByData()
 	case machine.AbsentLane:
 		return f.Doubts() == 0
 	case machine.OutOfStep, machine.LeftLoop:
@@ -246,6 +247,12 @@ func (e *evidence) mayNeedWholeBlocks() bool {
 	default:
 		return false
 	}
+}
+
+// isLeftByData reports whether threads leave a loop with a barrier for what they find in memory, even in zeros.
+func (e *evidence) isLeftByData() bool {
+	f := e.seen[0]
+	return f.At.Taint&shadow.ByData != 0 && e.isSeenIn((*run).isFair) && e.program.After(f.At.Step)[f.At.Step]
 }
 
 // isBeyondRaggedEnds reports whether threads go around a barrier or shuffle even in a problem of whole blocks.
