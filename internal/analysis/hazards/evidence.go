@@ -208,8 +208,7 @@ func (e *evidence) isEnough() bool {
 	isMostlyUnreached := 2*e.reached < e.program.Cooperative && f.run.Ending != machine.Stuck
 	switch {
 	case f.Kind == machine.Unset || f.Kind == machine.AbsentValue:
-		// Large arguments may use up the steps before it.
-		return e.isSeenIn((*run).isLarge) || f.Kind == machine.AbsentValue && e.isSeenIn((*run).isWholeWarps)
+		return e.isSeenIn((*run).isLarge)
 	case e.mayNeedWholeBlocks() && !e.isBeyondRaggedEnds():
 		return false
 	case f.Doubts() == 0:
@@ -239,7 +238,7 @@ func (e *evidence) isEnough() bool {
 func (e *evidence) mayNeedWholeBlocks() bool {
 	switch f := e.seen[0]; f.Kind {
 	case machine.SkippedBarrier:
-		return !e.isLeftByData()
+		return true
 	case machine.AbsentLane:
 		return f.Doubts() == 0
 	case machine.OutOfStep, machine.LeftLoop:
@@ -247,12 +246,6 @@ func (e *evidence) mayNeedWholeBlocks() bool {
 	default:
 		return false
 	}
-}
-
-// isLeftByData reports whether threads leave a loop with a barrier for what they find in memory, even in zeros.
-func (e *evidence) isLeftByData() bool {
-	f := e.seen[0]
-	return f.At.Taint&shadow.ByData != 0 && e.isSeenIn((*run).isFair) && e.program.After(f.At.Step)[f.At.Step]
 }
 
 // isBeyondRaggedEnds reports whether threads go around a barrier or shuffle even in a problem of whole blocks.

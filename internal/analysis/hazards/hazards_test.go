@@ -2,6 +2,7 @@ package hazards
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -120,15 +121,19 @@ func TestDeclarationOverrulesStatedBlock(t *testing.T) {
 }
 
 func TestStatedArgumentIsLoadedInHalves(t *testing.T) {
-	file := parser.Parse(diag.NewSource("m", `.version 8.0 .target sm_80 .address_size 64
-		.entry k(.param .u64 n) .reqntid 1 { .shared .b8 tile[64]; .reg .u32 %low, %high, %a;
-		ld.param.u32 %low, [n]; ld.param.u32 %high, [n+4]; mov.u32 %a, tile;
-		add.u32 %a, %a, %low; add.u32 %a, %a, %high; st.shared.u8 [%a], 0; }`))
-	info := verify.Check(file, verify.Options{KeepBodies: true})
-	options := &Options{Arguments: map[int]machine.Argument{0: {Integer: 30<<32 | 40}}}
-	found := new(Checker).Check(NewModule(file, info, info.Bodies), info.Bodies[0], options, Thorough).Findings
-	if len(found) != 1 || !strings.Contains(found[0].Message, "at byte 70 ") {
-		t.Errorf("got %+v, want an overflow at byte 70", found)
+	const bits = 30<<32 | 40
+	byType := map[string]machine.Argument{"u64": {Integer: bits}, "f64": {Real: math.Float64frombits(bits)}}
+	for name, stated := range byType {
+		file := parser.Parse(diag.NewSource("m", `.version 8.0 .target sm_80 .address_size 64
+			.entry k(.param .`+name+` n) .reqntid 1 { .shared .b8 tile[64]; .reg .u32 %low, %high, %a;
+			ld.param.u32 %low, [n]; ld.param.u32 %high, [n+4]; mov.u32 %a, tile;
+			add.u32 %a, %a, %low; add.u32 %a, %a, %high; st.shared.u8 [%a], 0; }`))
+		info := verify.Check(file, verify.Options{KeepBodies: true})
+		options := &Options{Arguments: map[int]machine.Argument{0: stated}}
+		found := new(Checker).Check(NewModule(file, info, info.Bodies), info.Bodies[0], options, Thorough).Findings
+		if len(found) != 1 || !strings.Contains(found[0].Message, "at byte 70 ") {
+			t.Errorf("%s: got %+v, want an overflow at byte 70", name, found)
+		}
 	}
 }
 

@@ -35,21 +35,11 @@ func (e *evidence) couldRace(r *run) bool {
 		return r.Contents != machine.Zeros && r.Meetings > f.Meetings
 	case !e.isAsBusy(r):
 		return false
-	case r.Contents == machine.Ascending && e.needsNoDistinctIndexes():
-		return false
 	case e.isComputed():
 		// With zeros a store often changes nothing, which hides its races. But zero is always a fair index.
 		return r.Contents != machine.Zeros || f.Doubts()&shadow.Data != 0 && !isHidden
 	}
 	return r.Contents != machine.Zeros && r.Ending == machine.Finished && !isHidden && !r.mayRename(f.Fault)
-}
-
-// needsNoDistinctIndexes reports whether zeros show a race in which data gives only the address of a load.
-// Ascending data has each thread load its own word, and no kernel gathers for that.
-func (e *evidence) needsNoDistinctIndexes() bool {
-	f := e.seen[0]
-	isGathered := func(s machine.Site) bool { return (s.Taint&shadow.Data != 0) == (s.Mode&shadow.Writes == 0) }
-	return !f.IsOfTwoStores() && isGathered(f.At) && isGathered(f.Other) && e.isSeenWith(machine.Zeros)
 }
 
 // isInPartsByArguments reports whether arguments gave both addresses of a race in dynamic shared memory, and make

@@ -38,8 +38,6 @@ func (r *run) isFair() bool { return r.Contents == machine.Zeros && r.isSmall() 
 // isRound reports whether the arguments are multiples of any likely tile and vector.
 func (r *run) isRound() bool { return len(r.Integers) == 1 && r.Integers[0]%1024 == 0 }
 
-func (r *run) isWholeWarps() bool { return len(r.Integers) == 1 && r.Integers[0]%64 == 0 }
-
 func (r *run) isWholeVectors() bool { return len(r.Integers) == 1 && r.Integers[0]%16 == 0 }
 
 // isSpoilt reports whether the inputs may have broken a precondition of the kernel, so that later faults say nothing.

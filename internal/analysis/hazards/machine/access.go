@@ -130,10 +130,12 @@ func (m *Machine) peek(p place, lane int, skip uint64, size uint8, use program.U
 func (m *Machine) parameter(p place, size uint8, use program.Use) (uint64, shadow.Taint) {
 	position := p.variable.Offset
 	if stated, isStated := m.launch.Stated[int(position)]; isStated && !p.variable.IsMember(size) {
-		if use == program.AsPair {
+		if p.variable.IsDouble {
+			use = program.AsDouble
+		} else if use == program.AsPair {
 			use = program.AsInteger
 		}
-		return encode(uint64(stated.Integer>>(8*p.offset)), stated.Real, use), 0
+		return encode(uint64(stated.Integer), stated.Real, use) >> (8 * p.offset), 0
 	}
 	number := m.launch.argument(uint64(position)+p.offset/4, size, use)
 	if use == program.AsPointer && size == 8 {

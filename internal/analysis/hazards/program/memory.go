@@ -54,9 +54,10 @@ type Variable struct {
 	// Offset is its place among the variables of its space, if they lie side by side; of a parameter, its position.
 	Offset uint32
 	// IsOpen says that the length is not declared. For shared memory, the launch sets it.
-	IsOpen  bool
-	IsArray bool
-	Initial []byte
+	IsOpen   bool
+	IsArray  bool
+	IsDouble bool
+	Initial  []byte
 }
 
 // IsMember reports whether a load of some bytes from a parameter takes a part of a structure.

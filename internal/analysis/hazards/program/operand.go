@@ -78,7 +78,7 @@ func (f *instance) variable(index uint32) *Variable {
 	v := f.statics[static]
 	if v == nil {
 		v = &Variable{Name: f.body.Text(info.Name), Space: info.Space, Size: info.Size}
-		v.IsOpen, v.IsArray = info.Size == 0, info.IsArray
+		v.IsOpen, v.IsArray, v.IsDouble = info.Size == 0, info.IsArray, info.Type == isa.F64
 		f.program.Variables = append(f.program.Variables, v)
 	}
 	switch {
