@@ -38,7 +38,7 @@ func (p *Program) GuessesBehind(isStated func(position int) bool, steps ...int32
 				if s.Kind == Load && p.Slots[result].Use != AsPointer {
 					guesses.addLoad(p, s, isStated)
 				}
-				if s.Op == instr.OpSub && isLoaded[s.In[0]] && isLoaded[s.In[1]] {
+				if s.Op == instr.OpSub && len(s.In) > 1 && isLoaded[s.In[0]] && isLoaded[s.In[1]] {
 					guesses.HasDistance = true
 				}
 				for _, source := range s.In {
