@@ -22,11 +22,11 @@ func madeUp() []machine.Inputs {
 }
 
 // short returns inputs with which most kernels do some of all their work, and end.
-func short() machine.Inputs {
-	return machine.Inputs{Integers: []uint64{20}, Contents: machine.Scattered}
-}
+func short() machine.Inputs { return withSmallData(20) }
 
-func ones() machine.Inputs { return machine.Inputs{Integers: []uint64{1}, Contents: machine.Scattered} }
+func withSmallData(integers ...uint64) machine.Inputs {
+	return machine.Inputs{Integers: integers, Contents: machine.Scattered}
+}
 
 // suiting returns further inputs for a kernel that has shown a fault. Many kernels need arguments that equal
 // an extent of their block, that are at most a warp or half of one, or one of a tile and one of a few.
@@ -34,20 +34,16 @@ func suiting(block machine.Shape) (inputs []machine.Inputs) {
 	const least = 8
 	for _, integer := range [...]int{16, 32, block[0], block[1], block.Count(), least} {
 		if integer >= least {
-			inputs = append(inputs, machine.Inputs{Integers: []uint64{uint64(integer)}, Contents: machine.Scattered})
+			inputs = append(inputs, withSmallData(uint64(integer)))
 		}
 	}
-	for _, integers := range [][]uint64{{64, 2}, {2, 64}} {
-		inputs = append(inputs, machine.Inputs{Integers: integers, Contents: machine.Scattered})
-	}
-	return inputs
+	return append(inputs, withSmallData(64, 2), withSmallData(2, 64))
 }
 
 // aligning returns further inputs for a kernel that has shown a misaligned access. They tell whether
 // that needs arguments that are equal, that are even, or that are no multiples of a vector.
-func aligning() (inputs []machine.Inputs) {
-	for _, integers := range [][]uint64{{16}, {37}, {4096, 2048, 1024}, {1024, 2048, 4096}} {
-		inputs = append(inputs, machine.Inputs{Integers: integers, Contents: machine.Scattered})
+func aligning() []machine.Inputs {
+	return []machine.Inputs{
+		withSmallData(16), withSmallData(37), withSmallData(4096, 2048, 1024), withSmallData(1024, 2048, 4096),
 	}
-	return inputs
 }

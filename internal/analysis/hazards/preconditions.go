@@ -91,8 +91,7 @@ func (e *evidence) mayCopyOneWord() bool {
 	areCopies := f.Kind <= machine.WarpRace && f.At.Step != f.Other.Step &&
 		steps[f.At.Step].IsCopy && steps[f.Other.Step].IsCopy
 	return areCopies && f.Doubts() == 0 && e.isExcused(func(r *run) bool {
-		return r.Contents == machine.Ascending && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step]) &&
-			e.isAsBusy(r) && !r.mayRename(f.Fault)
+		return r.Contents == machine.Ascending && r.wasIdleIn(f.Fault) && e.isAsBusy(r) && !r.mayRename(f.Fault)
 	})
 }
 

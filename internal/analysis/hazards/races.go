@@ -25,7 +25,7 @@ func (e *evidence) isRaceEnough() bool {
 // couldRace reports whether a run gave a race every chance to show, so that its absence counts.
 func (e *evidence) couldRace(r *run) bool {
 	f := e.seen[0]
-	isHidden := !f.IsOfTwoStores() && (r.WasIdle[f.At.Step] || r.WasIdle[f.Other.Step])
+	isHidden := !f.IsOfTwoStores() && r.wasIdleIn(f.Fault)
 	switch {
 	case r.isSpoilt():
 		return false

@@ -78,6 +78,11 @@ func (r *run) escapes(f *machine.Fault) bool {
 	return r.Ending != machine.Refused && !slices.ContainsFunc(f.Steps(), isMissed) && !r.shows(f.Key())
 }
 
+// wasIdleIn reports whether a store of a race left memory as it was, at some time in the run.
+func (r *run) wasIdleIn(race *machine.Fault) bool {
+	return r.WasIdle[race.At.Step] || r.WasIdle[race.Other.Step]
+}
+
 // mayRename reports whether the run has a race at one of the steps of another.
 // A cell remembers only a few accesses, so that may be the same race.
 func (r *run) mayRename(race *machine.Fault) bool {

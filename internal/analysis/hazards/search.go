@@ -147,7 +147,7 @@ func (s *search) run() *trial {
 	}
 	s.dropFaultsOfArguments(s.best)
 	if slices.ContainsFunc(s.best.faults, mayBeOfCase) {
-		s.best.withOnes = s.launch(s.best.shape, ones())
+		s.best.withOnes = s.launch(s.best.shape, withSmallData(1))
 	}
 	return s.best
 }

@@ -59,9 +59,12 @@ func (s *search) shapes() []machine.Shape {
 	if shapes := s.offloadShapes(); shapes != nil {
 		return shapes
 	}
-	isWarpWide := s.program.TakesColumnForLane() && s.declared.most[1] <= 1
+	if !s.program.TakesColumnForLane() || s.declared.most[1] > 1 {
+		return s.guessedShapes()
+	}
+	fitted := s.fittedShapes()
 	return slices.DeleteFunc(s.guessedShapes(), func(shape machine.Shape) bool {
-		return isWarpWide && shape[0] > order.WarpSize && !slices.Contains(s.fittedShapes(), shape)
+		return shape[0] > order.WarpSize && !slices.Contains(fitted, shape)
 	})
 }
 

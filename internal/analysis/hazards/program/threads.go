@@ -28,14 +28,11 @@ func (s *slicer) findAxes() {
 // TakesColumnForLane reports whether lanes work together in a kernel that has no number for them but %tid.x.
 // Then no row is longer than a warp.
 func (p *Program) TakesColumnForLane() bool {
-	knowsLane := slices.ContainsFunc(p.Slots, func(info SlotInfo) bool {
-		return info.Kind == Special && info.Special == isa.SpecialLaneID
-	})
 	testsForWarp := slices.ContainsFunc(p.ThreadTests, func(test ThreadTest) bool {
 		return test.Axis == 0 && test.Bound >= order.WarpSize-1
 	})
 	return p.HasMemberMasks && p.UsesAxis[0] && p.UsesAxis[1] &&
-		!p.ReadsBlockSize && !p.splitsRows && !knowsLane && !testsForWarp
+		!p.ReadsBlockSize && !p.splitsRows && !p.reads(isa.SpecialLaneID) && !testsForWarp
 }
 
 func (s *slicer) findThreadTests() {

@@ -36,9 +36,11 @@ func (p *Program) sumUp() {
 			p.Grain = min(p.Grain, s.Size/2)
 		}
 	}
-	for _, slot := range p.Slots {
-		p.ReadsBlockSize = p.ReadsBlockSize || slot.Kind == Special && slot.Special == isa.SpecialNTid
-	}
+	p.ReadsBlockSize = p.reads(isa.SpecialNTid)
+}
+
+func (p *Program) reads(id isa.SpecialID) bool {
+	return slices.ContainsFunc(p.Slots, func(info SlotInfo) bool { return info.Kind == Special && info.Special == id })
 }
 
 func (p *Program) countCooperative() {
